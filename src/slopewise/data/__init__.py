@@ -1,0 +1,1 @@
+"""The data set, its edits and its generators. Knows nothing of learning."""

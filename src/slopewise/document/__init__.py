@@ -1,0 +1,1 @@
+"""What the user has made: data, settings, edits and pinned runs."""

@@ -1,0 +1,1 @@
+"""Tables in; documents, scripts and tables out."""

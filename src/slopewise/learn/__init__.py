@@ -1,0 +1,1 @@
+"""Losses, update rules, solvers, runs and diagnoses. Start reading at `descent.py`."""

@@ -1,0 +1,1 @@
+"""The window. Data flows one way: edit, document, worker, frame, views."""
