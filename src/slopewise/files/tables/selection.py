@@ -1,0 +1,79 @@
+"""From a table to a data set: the choice of target and features."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from slopewise.data.assemble import Task, assemble
+from slopewise.data.dataset import Dataset
+from slopewise.data.errors import InputError
+from slopewise.files.tables.table import Column, Table, listed, quoted
+
+
+def select(
+    table: Table,
+    *,
+    target: str | int | None = None,
+    features: Sequence[str | int] | None = None,
+    task: Task | None = None,
+    positive: str | None = None,
+) -> Dataset:
+    """Columns are named in any letter case, or numbered from 1."""
+    y = table.column(table.default_target if target is None else target)
+    xs = [
+        table.column(key) for key in (table.features_for(y.name) if features is None else features)
+    ]
+    left_out = [f"{c.name} ({c.unsuitable})" for c in table.columns if c is not y and c.unsuitable]
+    if not xs:
+        raise InputError(
+            _why_no_features(table, y, left_out)
+            if features is None
+            else "Choose at least one feature."
+        )
+    for column in xs:
+        if column is y:
+            raise InputError(f"{y.name} cannot be both a feature and the target; set --target.")
+        if xs.count(column) > 1:
+            raise InputError(f"{column.name} is chosen as a feature twice.")
+        _require_numbers(column, "a feature must be numbers")
+    if task == "numbers" and positive is None:
+        _require_numbers(y, "this model fits numbers")
+    elif y.problem and not _reads_as_labels(y, task, positive):
+        raise InputError(y.problem)
+    notes = [*table.notes, *(column.note for column in (*xs, y) if column.note)]
+    if features is None and left_out:
+        notes.append(f"Not used as features: {listed(left_out)}.")
+    return assemble(
+        np.column_stack([column.values for column in xs]),
+        y.values,
+        task=task,
+        positive=positive,
+        feature_names=[column.name for column in xs],
+        target_name=y.name,
+        notes=notes,
+    )
+
+
+def _reads_as_labels(y: Column, task: Task | None, positive: str | None) -> bool:
+    """Classes such as 1, 2 and 3+ each come again; a slip of the pen does not."""
+    counts = Counter(filter(None, y.values.tolist()))
+    asked = task == "classes" or positive is not None
+    return asked and min(counts.values()) > 1
+
+
+def _require_numbers(column: Column, reason: str) -> None:
+    if column.is_text:
+        example = quoted(next(filter(None, column.values), ""))
+        raise InputError(
+            column.problem or f"{column.name} holds text or dates, such as {example}, and {reason}."
+        )
+
+
+def _why_no_features(table: Table, y: Column, left_out: list[str]) -> str:
+    if len(table.columns) == 1:
+        return (
+            f"The table has only one column, {quoted(y.name)}. Check --separator, or give y's file "
+            "with --targets-from."
+        )
+    return f"Beside the target, {y.name}, no column of numbers is left: {listed(left_out)}."
