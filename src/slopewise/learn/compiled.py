@@ -1,0 +1,67 @@
+"""How learning code is compiled: free of the GIL, and cached on disk."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from llvmlite import ir
+from numba.extending import intrinsic
+from platformdirs import user_cache_path
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def _cache_folder() -> str:
+    # Numba notices a change to a function's own file only, so it would go on running an old
+    # copy of a loss that it had inlined. A folder for each version of the sources cannot.
+    digest = hashlib.sha256()
+    for path in sorted(Path(__file__).parent.glob("*.py")):
+        source = path.read_bytes()
+        if path.stem in ("algorithms", "state") or b"learn.compiled import" in source:
+            digest.update(source)
+    root = Path(numba.config.CACHE_DIR or user_cache_path("slopewise"))
+    return str(root / f"compiled-{digest.hexdigest()[:16]}")
+
+
+_CACHE_FOLDER = _cache_folder()
+
+# These functions never allocate, so reference counting (_nrt) would only cost time.
+_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
+_INNER = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+
+
+def kernel(function: F) -> F:
+    """Compile a function that Python calls."""
+    elsewhere, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _CACHE_FOLDER
+    try:
+        return cast(F, numba.njit(cache=True, fastmath=False, **_OPTIONS)(function))
+    finally:
+        numba.config.CACHE_DIR = elsewhere
+
+
+def inlined(function: F) -> F:
+    """Compile a function into each kernel that calls it, where constants prune its branches."""
+    return cast(F, numba.njit(fastmath=False, **_INNER)(function))
+
+
+def inlined_sum(function: F) -> F:
+    """As `inlined`, and the order of additions is free, so that they can be vectorised."""
+    return cast(F, numba.njit(fastmath={"reassoc"}, **_INNER)(function))
+
+
+def _prefetch(_typing_context: Any, array: Any, offset: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), ir.IntType(8).as_pointer())
+        word = ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, word, word, word])
+        hint = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
+        builder.call(hint, [address, word(0), word(3), word(1)])
+
+    return numba.void(array, offset), generate
+
+
+# prefetch(array, flat offset) asks for memory ahead of its use. It changes no result.
+prefetch: Callable[[Any, int], None] = intrinsic(_prefetch)

@@ -1,0 +1,131 @@
+"""Locally weighted regression: it keeps the data, and fits a new line for each query."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from slopewise.data.dataset import Dataset, Floats, frozen, spread_rows
+from slopewise.data.errors import InputError
+from slopewise.learn.compiled import kernel
+from slopewise.learn.design import split_of
+from slopewise.learn.rule import round_down
+from slopewise.learn.score import Score, regression_score
+from slopewise.learn.settings import Settings
+
+FAR = 4.0  # no data is near a query whose nearest point is this many τ away
+_NEGLIGIBLE = 37.0  # e⁻³⁷ of the greatest weight is lost in rounding
+_SCORE_PAIRS = 30_000_000  # query–example pairs spent on the in-sample loss
+
+
+@dataclass(frozen=True, eq=False)
+class LocalLines:
+    """For each query."""
+
+    predictions: Floats
+    slopes: Floats  # in the user's units
+    nearest: Floats  # the distance to the nearest example, in τ
+    total_weight: Floats
+    mean_x: Floats  # weighted
+    mean_y: Floats
+    too_few: np.ndarray  # points count to fix a slope, so the prediction is the weighted mean
+
+
+class LocalModel:
+    def __init__(self, data: Dataset, settings: Settings) -> None:
+        if data.classes:
+            raise InputError(
+                f"Locally weighted regression fits numbers, and {data.target_name} is classes."
+            )
+        self.split = split = split_of(data, settings)
+        units = split.summary.divisor() if settings.scaled else np.ones(data.features)
+        spread = float(np.sqrt(np.mean((split.summary.deviation / units) ** 2)))
+        narrowing = (100 / min(len(split.y), 10_000)) ** (1 / (4 + data.features))
+        usual = 0.2 * data.features**0.7 * spread * narrowing
+        self.tau = settings.tau or round_down(usual, 2) or 1.0
+        self.widths = self.tau * units  # of the bell, along each feature
+
+    def weights(self, x: Floats, query: Floats) -> Floats:
+        with np.errstate(over="ignore"):
+            return np.exp(-0.5 * (((x - query) / self.widths) ** 2).sum(axis=1))
+
+    def fit(self, queries: Floats) -> LocalLines:
+        x, y = self.split.x, self.split.y
+        count, n = queries.shape
+        nearest, closest = np.empty(count), np.empty(count, dtype=np.intp)
+        counts, moments = np.zeros(count), np.zeros((count, n + 2, n + 2))
+        found = (nearest, closest, counts, moments, np.empty(len(y)), np.empty(n + 2))
+        _weighted_moments(x, y, frozen(queries), 1 / self.widths, *found)
+
+        total = moments[:, 0, 0]
+        means = moments[:, 1:, 0] / total[:, None]
+        covariance = moments[:, 1:, 1:] / total[:, None, None] - means[:, :, None] * means[:, None]
+        lower = np.tril(covariance)
+        covariance = lower + np.tril(lower, -1).swapaxes(1, 2)
+        sizes = np.sqrt(np.maximum(np.einsum("qjj->qj", covariance)[:, :n], 0))
+        sizes[sizes == 0] = 1
+        correlation = covariance[:, :n, :n] / (sizes[:, :, None] * sizes[:, None])
+        curvatures, axes = np.linalg.eigh(correlation)
+        fixed = curvatures > 1e-11  # directions in which the points that count are spread out
+        too_few = (counts <= n) | ~fixed.any(axis=1)
+        along = np.einsum("qjk,qj->qk", axes, covariance[:, :n, n] / sizes)
+        along = np.divide(along, curvatures, out=np.zeros_like(along), where=fixed)
+        slopes = np.einsum("qjk,qk->qj", axes, along) / sizes * ~too_few[:, None]
+
+        mean_y = y[closest] + means[:, n]
+        predictions = mean_y + (slopes * (queries - x[closest] - means[:, :n])).sum(axis=1)
+        mean_x, total = x[closest] + means[:, :n], total * np.exp(-0.5 * nearest)
+        return LocalLines(predictions, slopes, np.sqrt(nearest), total, mean_x, mean_y, too_few)
+
+    def score(self, held_out: bool = False, pairs: int = _SCORE_PAIRS) -> Score | None:
+        split = self.split
+        x, y = split.x, split.y
+        if held_out:
+            x, y = split.data.x[split.test_rows], split.data.y[split.test_rows]
+        if not len(y):
+            return None
+        rows = spread_rows(len(y), max(20, pairs // len(split.y)))
+        loss = 0.5 * float(np.mean((self.fit(x[rows]).predictions - y[rows]) ** 2))
+        score = regression_score(loss, loss, float(y.var()), len(y))
+        return replace(score, estimated=len(rows) < len(y), log_likelihood=None)
+
+
+@kernel
+def _weighted_moments(
+    x: Floats,
+    y: Floats,
+    queries: Floats,
+    narrowness: Floats,
+    nearest: Floats,
+    closest: np.ndarray,
+    counts: Floats,
+    moments: Floats,
+    distances: Floats,
+    offset: Floats,
+) -> None:
+    """The lower triangle of Σ w·ooᵀ, with o = (1, x, y) measured from the nearest example.
+
+    Weights are relative to that example's too. It changes no fit, and nothing underflows.
+    """
+    n = x.shape[1]
+    for q in range(len(queries)):
+        best = 0
+        for i in range(len(y)):
+            squared = 0.0
+            for j in range(n):
+                squared += ((x[i, j] - queries[q, j]) * narrowness[j]) ** 2
+            distances[i] = min(squared, 1e300)
+            best = i if distances[i] < distances[best] else best
+        nearest[q], closest[q], offset[0] = distances[best], best, 1
+        for i in range(len(y)):
+            exponent = 0.5 * (distances[i] - distances[best])
+            if exponent > _NEGLIGIBLE:
+                continue
+            weight = math.exp(-exponent)
+            counts[q] += 1
+            for j in range(n):
+                offset[j + 1] = x[i, j] - x[best, j]
+            offset[n + 1] = y[i] - y[best]
+            for j in range(n + 2):
+                for k in range(j + 1):
+                    moments[q, j, k] += weight * offset[j] * offset[k]

@@ -1,0 +1,98 @@
+"""Newton's method: go to the bottom of the bowl that fits J at θ, or part of the way."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from slopewise.data.dataset import Floats
+from slopewise.learn.algorithms import SQUARED
+from slopewise.learn.basis import ROUNDING
+from slopewise.learn.problem import Problem
+
+_ENOUGH_DROP = 1e-4
+_LONGEST_STEP = 1e4  # in scores; where J is flat, the bowl's bottom is absurdly far away
+
+
+@dataclass(frozen=True, eq=False)
+class NewtonStep:
+    theta: Floats  # after the step
+    cost: float
+    full_step: Floats  # −H⁻¹g
+    share: float  # of the full step that was taken
+    hessian: Floats
+
+
+def newton_step(problem: Problem, theta: Floats, cost: float) -> NewtonStep:
+    return damped_step(problem, theta, cost, problem.cost, *problem.derivatives(theta))
+
+
+def damped_step(
+    problem: Problem,
+    theta: Floats,
+    cost: float,
+    cost_at: Callable[[Floats], float],
+    gradient: Floats,
+    hessian: Floats,
+) -> NewtonStep:
+    """Halve the full step until J falls by a fair part of what its slope promised."""
+    flat, l1 = theta.ravel(), problem.l1 * problem.is_weight.ravel()
+    step = _bowl_bottom(flat, gradient, hessian, l1, problem.flat_directions)
+    promised = gradient @ step + l1 @ (np.abs(flat + step) - np.abs(flat))
+    step = step.reshape(theta.shape)
+    share = 1.0
+    length = score_change(problem, step)
+    longest = _LONGEST_STEP * (1 + score_change(problem, theta))
+    while problem.loss != SQUARED and share * length > longest:
+        share /= 2
+    for _ in range(80):
+        moved = theta + share * step
+        lower = cost_at(moved)
+        if lower <= cost + _ENOUGH_DROP * share * promised + 64 * ROUNDING * cost:
+            return NewtonStep(moved, lower, step, share, hessian)
+        share /= 2
+    return NewtonStep(theta, cost, step, 0.0, hessian)
+
+
+def score_change(problem: Problem, step: Floats) -> float:
+    """About the most that this change of θ moves an example's score."""
+    return float((np.abs(step) @ problem.design.reach).max())
+
+
+def _bowl_bottom(
+    theta: Floats, gradient: Floats, hessian: Floats, l1: Floats, flat: Floats
+) -> Floats:
+    if len(flat) and not l1.any():
+        # Curvature where J has none keeps the step out of those directions.
+        hessian = hessian + (flat.T * (flat**2 @ np.diag(hessian))) @ flat
+    sizes = np.sqrt(np.diag(hessian))
+    sizes = np.where(sizes > 1e-100, sizes, 1e-100)
+    bowl = hessian / np.outer(sizes, sizes)
+    bowl[np.diag_indices_from(bowl)] = 1 + (1e-11 if l1.any() else 4 * len(theta) * ROUNDING)
+    if not l1.any():
+        return np.linalg.solve(bowl, -gradient / sizes) / sizes
+    return _lasso_bottom(theta * sizes, gradient / sizes, bowl, l1 / sizes) / sizes - theta
+
+
+def _lasso_bottom(start: Floats, gradient: Floats, bowl: Floats, l1: Floats) -> Floats:
+    """Minimise the bowl plus l1·|θ| exactly, by finding out which weights are zero."""
+    theta, signs = start.copy(), np.sign(start)
+    for _ in range(20 * len(theta) + 20):
+        free = (signs != 0) | (l1 == 0)
+        slope = gradient + bowl @ (theta - start)
+        move = np.zeros_like(theta)
+        move[free] = np.linalg.solve(bowl[np.ix_(free, free)], -(slope + l1 * signs)[free])
+        crossing = np.flatnonzero((l1 > 0) & (signs * (theta + move) < 0))
+        if crossing.size:  # stop where the first weight reaches zero, and hold it there
+            shares = -theta[crossing] / move[crossing]
+            theta += shares.min() * move
+            first = crossing[shares.argmin()]
+            theta[first] = signs[first] = 0
+            continue
+        theta += move
+        slope = gradient + bowl @ (theta - start)
+        pull = np.where(free, 0, np.abs(slope) - l1 * (1 + 1e-10))
+        if pull.max() <= 0:
+            break
+        signs[pull.argmax()] = -np.sign(slope[pull.argmax()])
+    return theta

@@ -1,0 +1,146 @@
+"""Says when a run has ended, and why.
+
+Runs are judged at fixed steps only, so where one stops never depends on how it was played.
+"""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from slopewise.data.dataset import Floats
+from slopewise.data.lazy import lazy
+from slopewise.learn.algorithms import HINGE, PERCEPTRON, SQUARED
+from slopewise.learn.basis import ROUNDING
+from slopewise.learn.newton import score_change
+from slopewise.learn.optimum import Optimum, Separated, optimum_of, separation_of
+from slopewise.learn.separation import margins
+from slopewise.learn.state import AGE, LAP, PLACE, SETTLED, State, next_landmark
+from slopewise.learn.stepper import Stepper
+
+BLOW_UP = 1e12  # J has grown by this factor: the run has diverged
+_PLAIN_TO_SEE = 0.01  # separable classes: the share of J's whole fall that may be left
+_MANY_ROWS = 20_000
+
+
+class Referee:
+    def __init__(self, stepper: Stepper, first: State) -> None:
+        self.stepper, self.first = stepper, first
+        self.problem, self.settings, self.rule = stepper.problem, stepper.settings, stepper.rule
+        limit = self.settings.steps
+        self.last_step = first.step + self.rule.default_steps if limit is None else limit
+
+    def next_check(self, state: State) -> int:
+        """Checks come at the ends of passes: each one at first, then about 1% apart."""
+        if self.rule.tolerance == 0 and self.settings.chosen_method != "exact":
+            return self.last_step
+        lap = int(state.counters[LAP])
+        if self.settings.stop == "change" or not self.settings.descends:
+            laps = 1
+        else:
+            since = lap - int(self.first.counters[LAP])
+            laps = next_landmark(since, 8 if self.problem.rows < _MANY_ROWS else 4) - since
+        done = int(state.counters[PLACE]) // self.rule.descent.batch_size
+        return min(self.last_step, state.step + laps * self.rule.steps_per_lap - done)
+
+    def judge(self, state: State) -> State:
+        """For a state at a check, or one that has settled."""
+        status = state.status
+        settled = bool(state.counters[SETTLED])
+        if status is None and settled and self.settings.chosen_method == "exact":
+            status = "converged"
+        if status is None and self.rule.tolerance > 0 and state.step > self.first.step:
+            if self._has_blown_up(state):
+                status = "diverged"
+            elif self.problem.loss == PERCEPTRON:
+                status = "converged" if settled else None
+            elif self.settings.stop == "change":
+                state, status = self._by_change(state)
+            else:
+                status = self._by_optimum(state, settled)
+        if status is None and state.step >= self.last_step:
+            status = "no-optimum" if self.separation else "step-limit"
+        return replace(state, status=status) if status else state
+
+    @lazy
+    def separation(self) -> Separated | None:
+        return separation_of(self.problem)
+
+    @lazy
+    def _cost_at_zero(self) -> float:
+        return self.problem.sample.cost(np.zeros(self.problem.shape))
+
+    @lazy
+    def _usual_score(self) -> float:
+        target = self.problem.design.split.target.reach[0] if self.problem.loss == SQUARED else 1
+        return float(target) + score_change(self.problem, self.first.theta)
+
+    def _has_blown_up(self, state: State) -> bool:
+        if not self.settings.descends or (self.problem.loss != SQUARED and not self.problem.l2):
+            return False  # bounded slopes cannot feed on themselves
+        if score_change(self.problem, state.theta) < 1e3 * self._usual_score:
+            return False
+        sample = self.problem.sample
+        usual = sample.cost(self.first.theta) + (self._cost_at_zero or self.problem.weight)
+        return sample.cost(state.theta) > BLOW_UP * usual
+
+    def _by_change(self, state: State) -> tuple[State, str | None]:
+        if state.counters[PLACE]:
+            return state, None
+        before, now = state.checked_cost or self.stepper.cost(self.first), self.stepper.cost(state)
+        stalled = abs(now - before) <= self.rule.tolerance * before
+        status = ("no-optimum" if self.separation else "stalled") if stalled else None
+        return replace(state, checked_cost=now), status
+
+    def _by_optimum(self, state: State, settled: bool) -> str | None:
+        if self.separation:
+            return "no-optimum" if self._is_plain_to_see(state, self.separation) else None
+        if not self.settings.descends:
+            return "converged" if settled else None
+        if self.problem.rows > _MANY_ROWS and state.counters[AGE] < min(8, self.last_step):
+            return None  # a drag would otherwise solve the whole problem at every move
+        optimum = optimum_of(self.problem)
+        assert isinstance(optimum, Optimum)
+        by_cost = self.settings.stochastic or self.problem.loss == HINGE
+        if not by_cost and not self._has_the_coefficients(state.theta, optimum):
+            return None
+        if by_cost or self.problem.l1:
+            floor = self.rule.tolerance * self._scale_of_cost
+            if self.stepper.cost(state) - optimum.cost > self.rule.tolerance * max(
+                optimum.cost, floor
+            ):
+                return None
+        return "converged"
+
+    @lazy
+    def _scale_of_cost(self) -> float:
+        """J of a model that has learnt nothing. It sets the floor for a perfect fit."""
+        split = self.problem.design.split
+        if self.problem.loss == SQUARED and split.target.deviation[0] > 0:
+            return 0.5 * float(split.target.deviation[0]) ** 2 * self.problem.weight
+        return self._cost_at_zero or self.stepper.cost(self.first)
+
+    def _is_plain_to_see(self, state: State, separation: Separated) -> bool:
+        left = self.stepper.cost(state) - separation.least_cost
+        if left > _PLAIN_TO_SEE * (self._cost_at_zero - separation.least_cost):
+            return False
+        return bool((margins(self.problem.design, state.theta)[separation.growing] > 0).all())
+
+    def _has_the_coefficients(self, theta: Floats, optimum: Optimum) -> bool:
+        error, flat = (theta - optimum.theta).ravel(), self.problem.flat_directions
+        if len(flat):  # then any point along these is as good as any other
+            error = error - (flat @ error) @ flat
+        in_users_units = error.reshape(theta.shape) @ self.problem.design.basis.to_users
+        return bool((np.abs(in_users_units) <= self._allowance).all())
+
+    @lazy
+    def _allowance(self) -> Floats:
+        """The error allowed in each coefficient: relative, with a floor for those that are 0."""
+        design, tolerance = self.problem.design, self.rule.tolerance
+        optimum = optimum_of(self.problem)
+        assert isinstance(optimum, Optimum)
+        sizes = np.sqrt(np.diag(design.gram) / self.problem.rows)
+        typical = math.sqrt(2 * self._scale_of_cost / self.problem.weight)
+        noise = 1e-6 * tolerance * typical + 64 * ROUNDING * np.abs(optimum.theta * sizes).max()
+        floor = (noise / np.where(sizes > 0, sizes, 1)) @ np.abs(design.basis.to_users)
+        return np.maximum(tolerance * np.abs(optimum.theta @ design.basis.to_users), floor)

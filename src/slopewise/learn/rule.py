@@ -1,0 +1,178 @@
+"""From settings to the numbers that a run uses. What the user left open comes from the data."""
+
+import math
+from dataclasses import dataclass
+from decimal import ROUND_DOWN, Context
+
+import numpy as np
+
+from slopewise.data.dataset import Floats
+from slopewise.learn.algorithms import HINGE, LOGISTIC, OPTIMIZERS, PERCEPTRON, SQUARED
+from slopewise.learn.descent import Descent
+from slopewise.learn.optimum import Optimum, optimum_of
+from slopewise.learn.problem import Problem
+from slopewise.learn.settings import Settings
+
+COEFFICIENT_TOLERANCE = 1e-6
+COST_TOLERANCE = 1e-4
+NEWTON_STEPS = 100
+_WORK_BUDGET = 3e9  # rough nanoseconds that a hopeless run may take
+_POCKET_ROWS = 5_000  # up to here the pocket is looked at after every update
+
+
+@dataclass(frozen=True)
+class Rule:
+    descent: Descent
+    schedule: str
+    tolerance: float
+    default_steps: int  # counted from the last edit
+    steps_per_lap: int
+
+    def rate_at(self, age: int) -> float:
+        return self.descent.rate / (1 + self.descent.decay * age)
+
+
+def round_down(value: float, digits: int) -> float:
+    return float(Context(digits, ROUND_DOWN).create_decimal(repr(float(value))))
+
+
+def rule_of(problem: Problem, settings: Settings, watched: bool = False) -> Rule:
+    """`watched` is for the window, which shows the pocket even when nothing else needs it."""
+    size = batch_size(problem, settings)
+    schedule = settings.schedule or _default_schedule(problem, settings)
+    rate, decay = 1.0, 0.0
+    if settings.descends:
+        rate = settings.rate or default_rate(problem, settings)
+        if schedule == "decay":
+            decay = _decay(problem, settings, rate)
+    by_cost = settings.stochastic or problem.loss == HINGE
+    tolerance = settings.tolerance
+    if tolerance is None:
+        tolerance = COST_TOLERANCE if by_cost else COEFFICIENT_TOLERANCE
+    is_perceptron = problem.loss == PERCEPTRON
+    pocket_every = 0
+    if is_perceptron and (watched or tolerance > 0 or settings.steps is None):
+        pocket_every = 1 if problem.rows <= _POCKET_ROWS else max(1, problem.rows // size // 8)
+    descent = Descent(
+        loss=problem.loss,
+        optimizer=OPTIMIZERS[settings.optimizer].code,
+        batch_size=size,
+        rate=rate,
+        decay=decay,
+        mean=settings.cost == "mean",
+        l2=float(problem.l2),
+        l1=problem.l1,
+        first_weight=int(settings.bias),
+        seed=settings.seed if settings.order == "shuffle" and size < problem.rows else -1,
+        pocket_every=pocket_every,
+        stop_when_settled=is_perceptron and tolerance > 0,
+    )
+    steps = _default_steps(problem, settings, schedule)
+    return Rule(descent, schedule, tolerance, steps, -(-problem.rows // size))
+
+
+def batch_size(problem: Problem, settings: Settings) -> int:
+    sizes = {"sgd": 1, "minibatch": min(settings.batch_size, problem.rows)}
+    return sizes.get(settings.chosen_method or "", problem.rows)
+
+
+def curvature_bound(problem: Problem, settings: Settings) -> Floats:
+    """The most that the Hessian of one output's J can be; for squares, the Hessian itself."""
+    softmax = problem.loss == LOGISTIC and problem.shape[0] > 1
+    peak = 0.5 if softmax else settings.row.curvature
+    ridge = np.diag(problem.l2 * problem.is_weight[0])
+    return peak * problem.per_example * problem.design.gram + ridge
+
+
+def extremes(hessian: Floats) -> tuple[float, float]:
+    """The least curvature that is not zero, and the greatest."""
+    curvatures = np.linalg.eigvalsh(hessian)
+    real = curvatures[curvatures > 1e-14 * curvatures[-1]]
+    return (float(real[0]), float(real[-1])) if curvatures[-1] > 0 else (1.0, 1.0)
+
+
+def batch_share(problem: Problem, settings: Settings) -> float:
+    """A batch's gradient, on average, as a share of J's."""
+    return 1.0 if settings.cost == "mean" else batch_size(problem, settings) / problem.rows
+
+
+def default_rate(problem: Problem, settings: Settings) -> float:
+    if problem.loss == PERCEPTRON and not problem.l2:
+        return 1.0
+    optimizer = OPTIMIZERS[settings.optimizer]
+    if optimizer.adaptive:
+        rate = 0.1 * _weight_size(problem) * (0.3 if settings.stochastic else 1)
+        return round_down(rate * optimizer.caution, 2)
+    least, greatest = extremes(curvature_bound(problem, settings))
+    if settings.schedule == "search":
+        return round_down((4 if problem.loss == SQUARED else 64) / greatest, 2)
+    # 1/λ would reach the bottom of a round bowl in one step, with nothing to watch.
+    rate = min(1 / greatest, 0.2 / least) if problem.loss == SQUARED else 1 / greatest
+    if settings.stochastic:
+        size, x = batch_size(problem, settings), problem.design.x
+        longest = max(float(np.einsum("ij,ij->i", x[r], x[r]).max()) for r in problem.blocks())
+        one_example = settings.row.curvature * longest * problem.weight
+        rate = 1 / (1 / rate + one_example / size) / batch_share(problem, settings)
+    caution = optimizer.caution * (0.4 if settings.stochastic and optimizer.memory else 1)
+    return round_down(rate * caution, 2)
+
+
+def _weight_size(problem: Problem) -> float:
+    """Roughly how far the weights have to go."""
+    design = problem.design
+    feature = math.sqrt(float(np.diag(design.gram).max()) / problem.rows) or 1.0
+    if problem.loss != SQUARED or design.split.classes:
+        return (3 if problem.loss == LOGISTIC else 1) / feature
+    return (
+        math.hypot(design.split.target.mean[0], design.split.target.deviation[0]) or 1
+    ) / feature
+
+
+def _default_schedule(problem: Problem, settings: Settings) -> str:
+    if settings.rate is not None or problem.loss == PERCEPTRON or not settings.descends:
+        return "constant"
+    if settings.optimizer == "adagrad":  # it slows down by itself
+        return "constant"
+    noisy = settings.stochastic or problem.loss == HINGE or settings.optimizer == "rmsprop"
+    return "decay" if noisy else "constant"
+
+
+def _decay(problem: Problem, settings: Settings, rate: float) -> float:
+    """A rate of c/t gets there only if c·μ ≥ 1, with μ the least curvature at the optimum."""
+    least = extremes(curvature_bound(problem, settings))[0]
+    if problem.loss == LOGISTIC:
+        optimum = optimum_of(problem.sample)
+        hessian = optimum.hessian if isinstance(optimum, Optimum) else None
+        least = 1e-4 * least if hessian is None else extremes(hessian)[0]
+    elif problem.loss != SQUARED:
+        least = min(problem.l2, least) if problem.l2 else 1e-3 * least
+    optimizer = OPTIMIZERS[settings.optimizer]
+    if optimizer.adaptive:  # it divides by the gradient's size, so compare with a plain step
+        plain = settings.changed(optimizer="plain", schedule="decay")
+        rate = 0.3 * default_rate(problem, plain)
+    elif optimizer.memory:
+        rate *= 10
+    return round_down(min(0.5 * rate * least * batch_share(problem, settings), 0.1), 2)
+
+
+def example_work(problem: Problem, settings: Settings) -> float:
+    """Rough nanoseconds for each example of a step. Limits come from this, not from a clock."""
+    outputs, width = problem.shape
+    work = outputs * (3 + 0.4 * width + 10 * (problem.loss == LOGISTIC))
+    plain = settings.optimizer == "plain" and not problem.penalised and outputs == 1
+    update = outputs * width * (0.5 if plain else 4) + 8
+    return work + update / batch_size(problem, settings)
+
+
+def _default_steps(problem: Problem, settings: Settings, schedule: str) -> int:
+    if not settings.descends:
+        return 1 if settings.chosen_method == "exact" else NEWTON_STEPS
+    size = batch_size(problem, settings)
+    work = size * example_work(problem, settings)
+    if schedule == "search":
+        work = 8 * work + 100_000
+    if problem.loss == PERCEPTRON and problem.rows <= _POCKET_ROWS:
+        work += problem.rows * problem.shape[0] * (1 + 0.2 * problem.shape[1])
+    laps = 3 if settings.stochastic else 200
+    most = 10**8 if settings.stochastic else 2 * 10**6
+    return int(round_down(max(min(_WORK_BUDGET / work, most), laps * problem.rows / size), 1))

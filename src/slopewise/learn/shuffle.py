@@ -1,0 +1,45 @@
+"""The seeded order of each pass.
+
+It is a function of the seed and the pass alone, so replay needs no generator state, and it is
+the same on every machine and in an exported script.
+"""
+
+from typing import Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from slopewise.learn.compiled import inlined
+
+MULTIPLIER: Final = 0x9E3779B1
+LEAST_BITS: Final = 6
+_WORD: Final = 0xFFFFFFFF
+
+
+@inlined
+def _scramble(value: int, key: int, bits: int) -> int:
+    """A one-to-one map of the numbers below 2**bits."""
+    value = ((value + key) * MULTIPLIER) & ((1 << bits) - 1)
+    return value ^ (value >> ((bits + 1) // 2))
+
+
+@inlined
+def _next_key(key: int, lap: int) -> int:
+    return _scramble(_scramble(key, lap & _WORD, 32), 1, 32)
+
+
+@inlined
+def fill_order(order: NDArray[np.uint32], count: int, seed: int, lap: int) -> None:
+    """Scramble all numbers of enough bits and keep those below `count`; needs one spare slot."""
+    bits = LEAST_BITS
+    while (1 << bits) < count:
+        bits += 1
+    a = _next_key(_next_key(seed, 0), lap)
+    b = _next_key(a, lap)
+    c = _next_key(b, lap)
+    d = _next_key(c, lap)
+    kept = 0
+    for number in range(1 << bits):
+        row = _scramble(_scramble(_scramble(_scramble(number, a, bits), b, bits), c, bits), d, bits)
+        order[kept] = row
+        kept += row < count

@@ -1,0 +1,99 @@
+"""Takes steps of one method on one problem, from any state. Knows nothing of when to stop."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from slopewise.data.errors import InputError
+from slopewise.learn.basis import ROUNDING
+from slopewise.learn.descent import Descent, Scratch, descend
+from slopewise.learn.newton import newton_step
+from slopewise.learn.optimum import Optimum, has_arrived, optimum_of
+from slopewise.learn.problem import Problem
+from slopewise.learn.rule import Rule
+from slopewise.learn.settings import Settings
+from slopewise.learn.state import AGE, EXAMPLES, LAP, SETTLED, STEP, UPDATES, State
+
+UNLIMITED = 2**62
+_LARGEST_SCORE = 1e120  # its square, summed, is still finite
+
+
+class Stepper:
+    """Holds scratch space, so each thread needs its own."""
+
+    def __init__(self, problem: Problem, settings: Settings, rule: Rule) -> None:
+        self.problem, self.settings, self.rule = problem, settings, rule
+        order = np.empty(problem.rows + 1 if rule.descent.seed >= 0 else 0, dtype=np.uint32)
+        slopes = np.empty(problem.shape[0])
+        self.scratch = Scratch(np.empty(problem.shape), slopes, order, np.full(1, -1))
+        self._known_cost: tuple[State | None, float] = (None, 0.0)
+
+    def advance(self, state: State, steps: int, updates: int = UNLIMITED) -> State:
+        """If θ would overflow on the way, the last state before that, marked as diverged."""
+        after = self._take(state, steps, updates)
+        if self.is_tame(after):
+            return after
+        while steps > 1:
+            half = self._take(state, steps // 2, UNLIMITED)
+            state, steps = (half, steps - steps // 2) if self.is_tame(half) else (state, steps // 2)
+        return replace(state, status="diverged")
+
+    def is_tame(self, state: State) -> bool:
+        size = float(np.abs(state.theta).max())
+        if size * self.problem.design.largest < _LARGEST_SCORE:
+            return self.settings.optimizer == "plain" or bool(np.isfinite(state.memory).all())
+        with np.errstate(all="ignore"):  # a huge weight is harmless on a tiny feature
+            scores = self.problem.design.sample.x @ state.theta.T
+        return size < 1e150 and bool(np.abs(scores).max() < _LARGEST_SCORE)
+
+    def check_start(self, state: State) -> None:
+        if not self.is_tame(state):
+            raise InputError("The starting weights are so large that the loss overflows.")
+
+    def cost(self, state: State) -> float:
+        if self._known_cost[0] is None or self._known_cost[0].theta is not state.theta:
+            self._known_cost = (state, self.problem.cost(state.theta))
+        return self._known_cost[1]
+
+    def descend(self, state: State, rule: Descent, steps: int, updates: int = UNLIMITED) -> State:
+        after, design = state.copy(), self.problem.design
+        arrays = (design.x, design.y, after.theta, after.memory, after.counters)
+        descend(*arrays, self.scratch, rule, steps, updates)
+        return after
+
+    def search(self, state: State) -> tuple[State, float]:
+        """Backtracking: halve the rate until J falls by half of what its slope promised."""
+        rate, before = self.rule.descent.rate, self.cost(state)
+        while True:
+            after = self.descend(state, self.rule.descent._replace(rate=rate), 1)
+            cost = self.cost(after) if self.is_tame(after) else math.inf
+            if cost < math.inf:
+                moved = (after.theta - state.theta).ravel()
+                if cost <= before * (1 + 8 * ROUNDING) - float(moved @ moved) / (2 * rate):
+                    return after, rate
+            if rate < 1e-300:
+                return after, rate
+            rate /= 2
+
+    def _take(self, state: State, steps: int, updates: int) -> State:
+        if self.settings.descends and self.rule.schedule != "search":
+            return self.descend(state, self.rule.descent, steps, updates)
+        for _ in range(min(steps, updates)):
+            state = self.search(state)[0] if self.settings.descends else self._solve(state)
+        return state
+
+    def _solve(self, state: State) -> State:
+        counters = state.counters.copy()
+        counters[[STEP, AGE, LAP, UPDATES]] += 1
+        counters[EXAMPLES] += self.problem.rows
+        if self.settings.chosen_method == "exact":
+            optimum = optimum_of(self.problem)
+            assert isinstance(optimum, Optimum)
+            theta, cost, counters[SETTLED] = optimum.theta, optimum.cost, 1
+        else:
+            step = newton_step(self.problem, state.theta, self.cost(state))
+            theta, cost, counters[SETTLED] = step.theta, step.cost, has_arrived(self.problem, step)
+        after = replace(state, theta=theta, counters=counters)
+        self._known_cost = (after, cost)
+        return after
