@@ -40,7 +40,7 @@ def show(
     data = document.data
     own_copy = Revision(replace(data, x=np.array(data.x), y=np.array(data.y)))
     names = views.split(",") if isinstance(views, str) else views
-    document = replace(document, revision=own_copy, views=(names and checked_views(names)) or None)
+    document = replace(document, revision=own_copy, views=checked_views(names) if names else None)
     launch(document, play=play, speed=checked_speed(speed))
 
 

@@ -40,7 +40,7 @@ def assemble(
     numbers = Dataset(points, values, names, target_name, notes=tuple(notes))
     if words or positive is not None or task == "classes":
         return as_classes(numbers, positive, words)
-    return as_classes(numbers) if task is None and _has_two_values(values) else numbers
+    return as_classes(numbers) if task is None and _looks_like_labels(values) else numbers
 
 
 def as_classes(data: Dataset, positive: object = None, words: Sequence[str] = ()) -> Dataset:
@@ -63,25 +63,46 @@ def as_classes(data: Dataset, positive: object = None, words: Sequence[str] = ()
     return replace(data, y=codes.astype(np.float64), classes=(rest, names[chosen]))
 
 
+def _as_array(values: ArrayLike) -> NDArray[Any]:
+    """NumPy alone would drop a mask, and turn a NaN among words into the word “nan”."""
+    if isinstance(values, np.ma.MaskedArray):
+        gap: Any = np.nan if values.dtype.kind in "biuf" else None
+        return np.where(np.ma.getmaskarray(values), gap, values.data)
+    array = np.asarray(values)
+    is_worded = array.dtype.kind == "U" and array is not values
+    return np.asarray(values, dtype=object) if is_worded else array
+
+
+def _as_numbers(values: NDArray[Any]) -> Floats:
+    try:
+        return values.astype(np.float64, copy=False)
+    except (TypeError, ValueError):
+        cells = (float(cell) if _is_present(cell) else np.nan for cell in values.flat)
+        return np.fromiter(cells, np.float64, values.size).reshape(values.shape)
+
+
 def _as_points(x: ArrayLike) -> Floats:
     try:
-        points = np.asarray(x)
+        points = _as_array(x)
         if points.ndim not in (1, 2) or points.shape[1:] == (0,):
             raise ValueError(f"its shape is {points.shape}")
         if points.dtype.kind in "cmM":
             raise ValueError(f"it holds {points.dtype} values")
         points = points[:, None] if points.ndim == 1 else points
         check_size(*points.shape)
-        return np.ascontiguousarray(points, dtype=np.float64)
+        return np.ascontiguousarray(_as_numbers(points))
     except InputError:
         raise
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, OverflowError) as error:
         raise InputError(f"X must be real numbers, one example to a row: {error}.") from error
 
 
 def _as_targets(y: ArrayLike) -> tuple[Floats, list[str]]:
     """Numbers as they are; text as indices into its words. What is missing is NaN."""
-    values = np.asarray(y)
+    try:
+        values = _as_array(y)
+    except ValueError as error:
+        raise InputError("y must be one real number or label for each example.") from error
     values = values[:, 0] if values.shape[1:] == (1,) else values
     if values.ndim != 1 or values.dtype.kind in "cmM":
         raise InputError(
@@ -89,7 +110,9 @@ def _as_targets(y: ArrayLike) -> tuple[Floats, list[str]]:
             f"of shape {values.shape}."
         )
     try:
-        return values.astype(np.float64, copy=False), []
+        return _as_numbers(values), []
+    except OverflowError as error:
+        raise InputError(f"The values of y must lie within ±{MAX_MAGNITUDE:g}.") from error
     except (TypeError, ValueError):
         return _index_words(values)
 
@@ -98,15 +121,15 @@ def _index_words(labels: NDArray[Any]) -> tuple[Floats, list[str]]:
     """Labels that differ only in case or spaces are one class, spelled as first seen."""
     seen: dict[object, int] = {}
     codes = [seen.setdefault(label, len(seen)) for label in labels.tolist()]
-    tidy = [" ".join(str(label).split()) if _is_label(label) else "" for label in seen]
+    tidy = [" ".join(str(label).split()) if _is_present(label) else "" for label in seen]
     spellings = {word.casefold(): word for word in reversed(tidy) if word}
     rank = {key: index for index, key in enumerate(sorted(spellings))}
     indices = np.array([rank.get(word.casefold(), np.nan) for word in tidy], dtype=np.float64)
     return indices[codes], [spellings[key] for key in rank]
 
 
-def _is_label(label: object) -> bool:
-    return isinstance(label, str) or str(label) not in ("None", "nan", "<NA>")
+def _is_present(cell: object) -> bool:
+    return bool(cell.strip()) if isinstance(cell, str) else str(cell) not in ("None", "nan", "<NA>")
 
 
 def _is_ordinary(values: Floats) -> bool:
@@ -139,6 +162,11 @@ def _has_two_values(y: Floats) -> bool:
     if len(y) < 2 or (low := y.min()) == (high := y.max()):
         return False
     return int(np.count_nonzero(y == low) + np.count_nonzero(y == high)) == len(y)
+
+
+def _looks_like_labels(y: Floats) -> bool:
+    """Any two rows have two values, so they must also be the usual 0 and 1, or ±1."""
+    return _has_two_values(y) and (len(y) > 2 or sorted(y) in ([0, 1], [-1, 1]))
 
 
 def _spell(number: float) -> str:

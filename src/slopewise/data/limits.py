@@ -8,6 +8,7 @@ MAX_CELLS = 400_000_000  # rows × columns, also after polynomial expansion
 MAX_WEIGHTS = 2_500  # over all classes
 MAX_CLASSES = 10
 MAX_DEGREE = 15
+MAX_LOCAL_FEATURES = 100  # each query solves a system of this size
 MAX_MAGNITUDE = 1e75  # sums of squares, and their squares, stay finite
 MAX_UNPACKED_BYTES = 4 * 2**30
 

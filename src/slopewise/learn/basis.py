@@ -187,7 +187,8 @@ def fit_basis(x: Floats, summary: Summary, degree: int, bias: bool, scaled: bool
     if not scaled:
         if degree * math.log10(max(summary.reach.max(), 1)) > math.log10(MAX_MAGNITUDE):
             raise InputError(f"Powers up to {degree} of these features overflow. Turn scaling on.")
-        return basis
+        # Measuring a constant feature from its value passes its part of a model to the bias.
+        return replace(basis, shift=summary.mean * (summary.constant & bias))
     basis = replace(basis, shift=summary.mean * bias, scale=summary.divisor())
     if degree == 1:
         return basis

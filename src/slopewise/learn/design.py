@@ -9,7 +9,7 @@ from slopewise.data.dataset import Dataset, Floats, Indices, counted, frozen, sp
 from slopewise.data.errors import InputError
 from slopewise.data.lazy import lazy
 from slopewise.data.limits import MAX_WEIGHTS
-from slopewise.learn.basis import Basis, Summary, fit_basis, summarise
+from slopewise.learn.basis import Basis, Summary, fit_basis, raw_basis, summarise
 from slopewise.learn.settings import Settings
 
 SAMPLE_ROWS = 5_000
@@ -61,7 +61,7 @@ class Design:
         """About the largest value in each column."""
         summary, basis = self.split.summary, self.basis
         corner = np.maximum(summary.high - basis.shift, basis.shift - summary.low) + basis.shift
-        return np.abs(basis.expand(corner[None])[0]) + 1
+        return np.asarray(np.abs(basis.expand(corner[None])[0]) + 1)
 
     @lazy
     def largest(self) -> float:
@@ -104,12 +104,13 @@ def split_of(data: Dataset, settings: Settings) -> Split:
 def design_of(split: Split, degree: int, bias: bool, scaled: bool) -> Design:
     key = (id(split), degree, bias, scaled)
     if (design := _designs.get(key)) is None:
-        basis = fit_basis(split.x, split.summary, degree, bias, scaled)
-        if (weights := split.outputs * basis.width) > MAX_WEIGHTS:
+        width = raw_basis(split.data.features, degree, bias).width
+        if (weights := split.outputs * width) > MAX_WEIGHTS:
             raise InputError(
-                f"{split.outputs} classes with {basis.width:,} weights each make {weights:,} "
+                f"{split.outputs} classes with {width:,} weights each make {weights:,} "
                 f"weights; the limit is {MAX_WEIGHTS:,}."
             )
+        basis = fit_basis(split.x, split.summary, degree, bias, scaled)
         design = _designs[key] = Design(split, basis, scaled, basis.expand(split.x), split.y)
     return design
 

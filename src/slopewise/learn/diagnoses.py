@@ -111,7 +111,7 @@ def _constant_columns(stage: Stage) -> Iterator[Note]:
     names = stage.data.feature_names if constant.any() else _column_names(stage)
     chosen = np.flatnonzero(constant if constant.any() else ~design.basis.live_columns)
     is_, its = ("is", "its weight is") if len(chosen) == 1 else ("are", "their weights are")
-    text = f"{listed([names[j] for j in chosen])} {is_} constant, like the bias, so {its} 0."
+    text = f"{listed([names[int(j)] for j in chosen])} {is_} constant, like the bias, so {its} 0."
     yield Note(text)
 
 

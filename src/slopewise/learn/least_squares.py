@@ -8,9 +8,11 @@ import numpy as np
 from slopewise.data.dataset import Floats
 from slopewise.learn.basis import ROUNDING
 from slopewise.learn.design import Design
+from slopewise.learn.refinement import residual_moments
 
 _WELL_CONDITIONED = 1e4  # of XᵀX; below it, forming XᵀX costs no digit that matters
 _BLOCK_VALUES = 2**17
+_FEW_VALUES = 10**5  # refining takes about a millisecond
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +47,7 @@ class Factors:
         norms = np.hypot(self.norms, np.sqrt(penalties))
         stacked = np.vstack([self.root, np.diag(np.sqrt(penalties))]) / norms
         targets = np.vstack([self.image, np.zeros((len(norms), self.image.shape[1]))])
-        return np.linalg.lstsq(stacked, targets, rcond=ROUNDING)[0].T / norms
+        return np.asarray(np.linalg.lstsq(stacked, targets, rcond=ROUNDING)[0].T / norms)
 
 
 _factors: WeakKeyDictionary[Design, Factors] = WeakKeyDictionary()
@@ -55,6 +57,19 @@ def factors_of(design: Design) -> Factors:
     if (factors := _factors.get(design)) is None:
         factors = _factors[design] = _factorise(design)
     return factors
+
+
+def least_squares(design: Design) -> Floats:
+    """The θ of least norm, refined unless the data is both large and well conditioned."""
+    factors = factors_of(design)
+    theta, singular = factors.solve(), factors.singular
+    if not factors.rank:
+        return theta
+    if design.x.size <= _FEW_VALUES or singular.max() > _WELL_CONDITIONED**0.5 * singular.min():
+        axes = factors.axes[: factors.rank] / factors.norms / singular[:, None]
+        for row, y in zip(theta, targets_of(design.y, len(theta)).T, strict=True):
+            row += (axes @ residual_moments(design, row, y)) @ axes
+    return theta
 
 
 def targets_of(y: Floats, outputs: int) -> Floats:
@@ -91,9 +106,9 @@ def _triangulate(design: Design) -> tuple[Floats, Floats]:
     """R and Qᵀy of X = QR, a block of rows at a time."""
     width, outputs = design.basis.width, design.split.outputs
     block = max(_BLOCK_VALUES // width, 4 * width)
-    triangle = np.empty((0, width + outputs))
+    triangle: Floats = np.empty((0, width + outputs))
     for first in range(0, len(design.y), block):
         rows = slice(first, first + block)
         part = np.hstack([design.x[rows], targets_of(design.y[rows], outputs)])
-        triangle = np.linalg.qr(np.vstack([triangle, part]), mode="r")
+        triangle = np.asarray(np.linalg.qr(np.vstack([triangle, part]), mode="r"))
     return triangle[:width, :width], triangle[:width, width:]

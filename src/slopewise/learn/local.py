@@ -7,6 +7,7 @@ import numpy as np
 
 from slopewise.data.dataset import Dataset, Floats, frozen, spread_rows
 from slopewise.data.errors import InputError
+from slopewise.data.limits import MAX_LOCAL_FEATURES
 from slopewise.learn.compiled import kernel
 from slopewise.learn.design import split_of
 from slopewise.learn.rule import round_down
@@ -37,6 +38,11 @@ class LocalModel:
             raise InputError(
                 f"Locally weighted regression fits numbers, and {data.target_name} is classes."
             )
+        if data.features > MAX_LOCAL_FEATURES:
+            raise InputError(
+                f"That is {data.features:,} features; the limit for locally weighted regression "
+                f"is {MAX_LOCAL_FEATURES}."
+            )
         self.split = split = split_of(data, settings)
         units = split.summary.divisor() if settings.scaled else np.ones(data.features)
         spread = float(np.sqrt(np.mean((split.summary.deviation / units) ** 2)))
@@ -47,7 +53,7 @@ class LocalModel:
 
     def weights(self, x: Floats, query: Floats) -> Floats:
         with np.errstate(over="ignore"):
-            return np.exp(-0.5 * (((x - query) / self.widths) ** 2).sum(axis=1))
+            return np.asarray(np.exp(-0.5 * (((x - query) / self.widths) ** 2).sum(axis=1)))
 
     def fit(self, queries: Floats) -> LocalLines:
         x, y = self.split.x, self.split.y
@@ -84,6 +90,7 @@ class LocalModel:
             x, y = split.data.x[split.test_rows], split.data.y[split.test_rows]
         if not len(y):
             return None
+        pairs //= 1 + x.shape[1] ** 2 // 30  # a pair's cost grows with the features' square
         rows = spread_rows(len(y), max(20, pairs // len(split.y)))
         loss = 0.5 * float(np.mean((self.fit(x[rows]).predictions - y[rows]) ** 2))
         score = regression_score(loss, loss, float(y.var()), len(y))

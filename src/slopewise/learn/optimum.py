@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from slopewise.data.dataset import Floats
 from slopewise.learn.algorithms import HINGE, LOGISTIC, PERCEPTRON, SQUARED
-from slopewise.learn.least_squares import factors_of, targets_of
+from slopewise.learn.least_squares import factors_of, least_squares, targets_of
 from slopewise.learn.newton import NewtonStep, damped_step, newton_step, score_change
 from slopewise.learn.problem import Problem
 from slopewise.learn.separation import margins, separates_all, separating_direction
@@ -89,16 +89,17 @@ def _through_scaled_twin(problem: Problem) -> Optimum | Separated | None:
 
 
 def _least_squares(problem: Problem) -> Optimum:
-    factors = factors_of(problem.design)
-    if problem.l2:
-        theta = factors.solve_ridge(problem.l2 / problem.per_example * problem.is_weight[0])
-    else:
-        theta = factors.solve()
-    theta = np.ascontiguousarray(theta * problem.design.basis.live_columns)
+    design = problem.design
     if problem.l1:
         theta = np.zeros(problem.shape)
         for _ in range(3):  # the first step solves it; the others take out the rounding
             theta = newton_step(problem, theta, problem.cost(theta)).theta
+    elif problem.l2:
+        penalties = problem.l2 / problem.per_example * problem.is_weight[0]
+        theta = factors_of(design).solve_ridge(penalties)
+    else:
+        theta = least_squares(design)
+    theta = np.ascontiguousarray(theta * design.basis.live_columns)
     return Optimum(theta, problem.cost(theta))
 
 

@@ -55,11 +55,11 @@ class Predictor:
         flags = np.empty(len(y))
         own = np.searchsorted(self.classes, y).clip(max=len(self.classes) - 1)
         fill_wrong(self.loss, self.scores(x), frozen(own), flags)
-        return (flags > 0) | (np.array(self.classes)[own] != y)
+        return np.asarray((flags > 0) | (np.array(self.classes)[own] != y))
 
 
 def probabilities(scores: Floats) -> Floats:
     if scores.shape[1] == 1:
         return np.exp(-np.logaddexp(0, -scores))
     powers = np.exp(scores - scores.max(axis=1, keepdims=True))
-    return powers / powers.sum(axis=1, keepdims=True)
+    return np.asarray(powers / powers.sum(axis=1, keepdims=True))

@@ -95,7 +95,7 @@ class Problem:
     def derivatives(self, theta: Floats) -> tuple[Floats, Floats]:
         """The gradient and the Hessian, for θ laid out flat, of a squared or logistic cost."""
         if self.loss == SQUARED:
-            hessian = np.kron(np.eye(len(theta)), self.design.gram)
+            hessian: Floats = np.kron(np.eye(len(theta)), self.design.gram).astype(np.float64)
             return self.gradient(theta).ravel(), self.with_ridge(hessian)
         gradient, hessian = np.zeros(self.shape), np.zeros((theta.size, theta.size))
         for rows in self.blocks():
@@ -112,13 +112,13 @@ class Problem:
     def flat_directions(self) -> Floats:
         """Orthonormal rows along which J, its L1 term aside, does not change at all."""
         outputs, width = self.shape
-        directions = np.empty((0, outputs * width))
+        directions: Floats = np.empty((0, outputs * width))
         if self.l2 == 0:
             scaled = self.design.twin(scaled=True)
             flat = factors_of(scaled).flat
             if len(flat) and not self.design.scaled:
                 flat = flat @ scaled.basis.carry(self.design.basis)
-            directions = np.kron(np.eye(outputs), flat)
+            directions = np.kron(np.eye(outputs), flat).astype(np.float64)
         if self.loss == LOGISTIC and outputs > 1:  # softmax sees only differences of scores
             free = np.eye(width)[(self.is_weight[0] == 0) | (self.l2 == 0)]
             directions = np.vstack([directions, np.tile(free, outputs)])

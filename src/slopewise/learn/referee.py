@@ -49,13 +49,13 @@ class Referee:
         settled = bool(state.counters[SETTLED])
         if status is None and settled and self.settings.chosen_method == "exact":
             status = "converged"
+        if status is None and self._has_blown_up(state):
+            status = "diverged"
         if status is None and self.rule.tolerance > 0 and state.step > self.first.step:
-            if self._has_blown_up(state):
-                status = "diverged"
+            if self.settings.stop == "change":
+                state, status = self._by_change(state, settled)
             elif self.problem.loss == PERCEPTRON:
                 status = "converged" if settled else None
-            elif self.settings.stop == "change":
-                state, status = self._by_change(state)
             else:
                 status = self._by_optimum(state, settled)
         if status is None and state.step >= self.last_step:
@@ -84,11 +84,14 @@ class Referee:
         usual = sample.cost(self.first.theta) + (self._cost_at_zero or self.problem.weight)
         return sample.cost(state.theta) > BLOW_UP * usual
 
-    def _by_change(self, state: State) -> tuple[State, str | None]:
+    def _by_change(self, state: State, settled: bool) -> tuple[State, str | None]:
+        """Compare J across a whole pass."""
         if state.counters[PLACE]:
             return state, None
-        before, now = state.checked_cost or self.stepper.cost(self.first), self.stepper.cost(state)
-        stalled = abs(now - before) <= self.rule.tolerance * before
+        passes = (state.step - self.first.step) / self.rule.steps_per_lap
+        before = state.checked_cost if passes > 1 else self.stepper.cost(self.first)
+        now = self.stepper.cost(state)
+        stalled = settled or (passes >= 1 and abs(now - before) <= self._cost_allowance(before))
         status = ("no-optimum" if self.separation else "stalled") if stalled else None
         return replace(state, checked_cost=now), status
 
@@ -104,17 +107,18 @@ class Referee:
         by_cost = self.settings.stochastic or self.problem.loss == HINGE
         if not by_cost and not self._has_the_coefficients(state.theta, optimum):
             return None
-        if by_cost or self.problem.l1:
-            floor = self.rule.tolerance * self._scale_of_cost
-            if self.stepper.cost(state) - optimum.cost > self.rule.tolerance * max(
-                optimum.cost, floor
-            ):
-                return None
-        return "converged"
+        if not by_cost and not self.problem.l1:
+            return "converged"
+        excess = self.stepper.cost(state) - optimum.cost
+        return "converged" if excess <= self._cost_allowance(optimum.cost) else None
+
+    def _cost_allowance(self, cost: float) -> float:
+        """Relative, with a floor for a perfect fit."""
+        return self.rule.tolerance * max(cost, self.rule.tolerance * self._scale_of_cost)
 
     @lazy
     def _scale_of_cost(self) -> float:
-        """J of a model that has learnt nothing. It sets the floor for a perfect fit."""
+        """J of a model that has learnt nothing."""
         split = self.problem.design.split
         if self.problem.loss == SQUARED and split.target.deviation[0] > 0:
             return 0.5 * float(split.target.deviation[0]) ** 2 * self.problem.weight
@@ -143,4 +147,5 @@ class Referee:
         typical = math.sqrt(2 * self._scale_of_cost / self.problem.weight)
         noise = 1e-6 * tolerance * typical + 64 * ROUNDING * np.abs(optimum.theta * sizes).max()
         floor = (noise / np.where(sizes > 0, sizes, 1)) @ np.abs(design.basis.to_users)
-        return np.maximum(tolerance * np.abs(optimum.theta @ design.basis.to_users), floor)
+        relative = tolerance * np.abs(optimum.theta @ design.basis.to_users)
+        return np.asarray(np.maximum(relative, floor))

@@ -81,7 +81,7 @@ def curvature_bound(problem: Problem, settings: Settings) -> Floats:
     softmax = problem.loss == LOGISTIC and problem.shape[0] > 1
     peak = 0.5 if softmax else settings.row.curvature
     ridge = np.diag(problem.l2 * problem.is_weight[0])
-    return peak * problem.per_example * problem.design.gram + ridge
+    return np.asarray(peak * problem.per_example * problem.design.gram + ridge)
 
 
 def extremes(hessian: Floats) -> tuple[float, float]:
@@ -173,6 +173,8 @@ def _default_steps(problem: Problem, settings: Settings, schedule: str) -> int:
         work = 8 * work + 100_000
     if problem.loss == PERCEPTRON and problem.rows <= _POCKET_ROWS:
         work += problem.rows * problem.shape[0] * (1 + 0.2 * problem.shape[1])
+    if settings.stop == "change":  # J is worked out after every pass
+        work = 2 * work + 30_000 * size / problem.rows
     laps = 3 if settings.stochastic else 200
     most = 10**8 if settings.stochastic else 2 * 10**6
     return int(round_down(max(min(_WORK_BUDGET / work, most), laps * problem.rows / size), 1))

@@ -45,6 +45,8 @@ class Progress:
 
 
 class Run:
+    _anchor: State | None  # a recent state, from which `previous` has little to replay
+
     def __init__(self, stage: Stage, progress: Progress) -> None:
         self.legs, self.marks = progress.legs, progress.marks
         self.state, self.ghost = progress.state, progress.ghost
@@ -128,7 +130,7 @@ class Run:
 
     def _use(self, stage: Stage) -> None:
         self.stage, self.held_out = stage, HeldOut(stage.problem, quick=True)
-        self._anchor: State | None = None
+        self._anchor = None
 
     def _jump(self, state: State) -> None:
         leg = self.legs[_leg_index(self.legs, state.step)]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from slopewise.data.dataset import Floats, spread_rows
+from slopewise.data.dataset import Floats, Indices, spread_rows
 from slopewise.learn.design import Design
 from slopewise.learn.least_squares import targets_of
 
@@ -44,7 +44,7 @@ def _search(design: Design, outputs: int, strict: bool) -> Floats | None:
 
     size = outputs * design.basis.width
     batch = max(200, 4 * size)
-    rivals = np.arange(len(design.y) * outputs).reshape(-1, outputs)
+    rivals: Indices = np.arange(len(design.y) * outputs).reshape(-1, outputs)
     rivals = rivals[targets_of(design.y, outputs) == 0] if outputs > 1 else rivals.ravel()
     chosen = rivals[spread_rows(len(rivals), batch)]
     signs = outputs * targets_of(design.y, outputs) - 1 if outputs > 1 else 2 * design.y - 1
@@ -66,7 +66,7 @@ def _search(design: Design, outputs: int, strict: bool) -> Floats | None:
         chosen = np.append(chosen, short[np.argsort(found[short])[:batch]])
 
 
-def _margin_rows(design: Design, outputs: int, pairs: np.ndarray) -> Floats:
+def _margin_rows(design: Design, outputs: int, pairs: Indices) -> Floats:
     """The rows a for which a·θ is the margin of an example over a rival class."""
     rows, rival = np.divmod(pairs, outputs)
     x, y = design.x[rows], design.y[rows]

@@ -102,7 +102,8 @@ class Settings:
         """A copy that drops any earlier method or schedule which the changes rule out."""
         if unknown := sorted(changes.keys() - OPTION_NAMES):
             raise InputError(f"There is no option called {unknown[0]}.")
-        settings = replace(self, **{"method": None, "schedule": None, **changes})
+        cleared: dict[str, Any] = {"method": None, "schedule": None}
+        settings = replace(self, **cleared | changes)
         if "method" not in changes and self.method in settings.row.methods:
             settings = replace(settings, method=self.method)
         if "schedule" not in changes and (self.schedule != "search" or settings.can_search):

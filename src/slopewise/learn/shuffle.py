@@ -9,11 +9,13 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from slopewise.learn.compiled import inlined
+from slopewise.data.dataset import Floats
+from slopewise.learn.compiled import inlined, prefetch
 
 MULTIPLIER: Final = 0x9E3779B1
 LEAST_BITS: Final = 6
 _WORD: Final = 0xFFFFFFFF
+_LOOK_AHEAD: Final = 12
 
 
 @inlined
@@ -43,3 +45,13 @@ def fill_order(order: NDArray[np.uint32], count: int, seed: int, lap: int) -> No
         row = _scramble(_scramble(_scramble(_scramble(number, a, bits), b, bits), c, bits), d, bits)
         order[kept] = row
         kept += row < count
+
+
+@inlined
+def example_at(order: NDArray[np.uint32], place: int, x: Floats, y: Floats) -> int:
+    """The row at this place in the pass. Memory is slow, so a later one is sent for now."""
+    ahead, width = int(order[min(place + _LOOK_AHEAD, len(y) - 1)]), x.shape[1]
+    prefetch(y, ahead)
+    for j in range(0, width + 7, 8):
+        prefetch(x, ahead * width + min(j, width - 1))
+    return int(order[place])

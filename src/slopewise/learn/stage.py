@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from slopewise.data.dataset import Floats, counted
 from slopewise.data.edits import Revision
@@ -79,7 +80,6 @@ class Stage:
     def start(self, like: Predictor | None = None) -> State:
         """Step 0: at the settings' start or, in a race, at the same model as another run."""
         theta = None if like is None else self.carried(like)
-        theta = self._start_weights() if theta is None else theta
         return self.begin(self._fresh(theta, np.zeros(COUNTERS, dtype=np.int64)))
 
     def take_over(self, before: "Stage", state: State) -> State:
@@ -96,7 +96,7 @@ class Stage:
             counters[LAP] += 1
         counters[AGE] = counters[SETTLED] = 0
         counters[LAP_UPDATES] = counters[PLACE] > 0  # half a pass proves nothing
-        return self.begin(self._fresh(self._start_weights() if theta is None else theta, counters))
+        return self.begin(self._fresh(theta, counters))
 
     def carried(self, model: Predictor) -> Floats | None:
         """The same function, as weights of this stage; None if it has other inputs or outputs."""
@@ -105,7 +105,8 @@ class Stage:
             return None
         if model.basis is design.basis:
             return model.theta
-        return model.theta @ model.basis.carry(design.basis)
+        with np.errstate(all="ignore"):
+            return model.theta @ model.basis.carry(design.basis)
 
     def advance(self, state: State, until: int, updates: int = UNLIMITED) -> State:
         """Step towards `until`, as far as the next check at most."""
@@ -150,11 +151,18 @@ class Stage:
     def as_shown(self, theta: Floats) -> Floats:
         return theta if self.shown is self.problem else self.predictor(theta).coefficients
 
-    def _fresh(self, theta: Floats, counters: np.ndarray) -> State:
+    def _fresh(self, carried: Floats | None, counters: NDArray[np.int64]) -> State:
+        """With an empty memory, at the carried weights or, if they cannot be used, the start."""
+        theta = self._start_weights() if carried is None else carried
+        state = State(np.ascontiguousarray(theta), np.zeros((MEMORY_ROWS, *theta.shape)), counters)
+        if not self.stepper.is_tame(state):
+            if carried is None:
+                raise InputError("The starting weights are so large that the loss overflows.")
+            return self._fresh(None, counters)
         counters[POCKET_WRONG] = UNLIMITED
-        memory = np.zeros((MEMORY_ROWS, *theta.shape))
-        state = State(np.ascontiguousarray(theta), memory, counters)
-        self.stepper.check_start(state)
+        if self.rule.descent.pocket_every:
+            state.memory[POCKET] = theta
+            counters[POCKET_WRONG] = self.problem.losses(state.theta)[1]
         return state
 
     def _start_weights(self) -> Floats:
@@ -175,4 +183,4 @@ class Stage:
                 f"{shape[0] * shape[1]:,}, {order}."
             )
         with np.errstate(all="ignore"):
-            return np.reshape(init, shape) @ design.basis.from_users
+            return np.array(init, dtype=np.float64).reshape(shape) @ design.basis.from_users

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from slopewise.data.errors import InputError
 from slopewise.learn.basis import ROUNDING
-from slopewise.learn.descent import Descent, Scratch, descend
+from slopewise.learn.descent import Descent, Scratch
 from slopewise.learn.newton import newton_step
 from slopewise.learn.optimum import Optimum, has_arrived, optimum_of
+from slopewise.learn.passes import descend
 from slopewise.learn.problem import Problem
 from slopewise.learn.rule import Rule
 from slopewise.learn.settings import Settings
@@ -17,6 +17,7 @@ from slopewise.learn.state import AGE, EXAMPLES, LAP, SETTLED, STEP, UPDATES, St
 
 UNLIMITED = 2**62
 _LARGEST_SCORE = 1e120  # its square, summed, is still finite
+_LARGEST_PENALTY = 1e280
 
 
 class Stepper:
@@ -41,15 +42,15 @@ class Stepper:
 
     def is_tame(self, state: State) -> bool:
         size = float(np.abs(state.theta).max())
+        if not (size < 1e150 and size * size * self.problem.l2 < _LARGEST_PENALTY):
+            return False
+        if not np.isfinite(state.memory).all():
+            return False
         if size * self.problem.design.largest < _LARGEST_SCORE:
-            return self.settings.optimizer == "plain" or bool(np.isfinite(state.memory).all())
+            return True
         with np.errstate(all="ignore"):  # a huge weight is harmless on a tiny feature
             scores = self.problem.design.sample.x @ state.theta.T
-        return size < 1e150 and bool(np.abs(scores).max() < _LARGEST_SCORE)
-
-    def check_start(self, state: State) -> None:
-        if not self.is_tame(state):
-            raise InputError("The starting weights are so large that the loss overflows.")
+        return bool(np.abs(scores).max() < _LARGEST_SCORE)
 
     def cost(self, state: State) -> float:
         if self._known_cost[0] is None or self._known_cost[0].theta is not state.theta:
