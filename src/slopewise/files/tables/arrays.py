@@ -1,4 +1,4 @@
-"""MATLAB and NumPy files. Shapes are checked before arrays are loaded, and pickles never are."""
+"""Files of named arrays. Shapes are checked before arrays are loaded, and pickles never are."""
 
 import io
 from collections.abc import Callable
@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from slopewise.data.dataset import default_names
 from slopewise.data.errors import InputError
 from slopewise.data.limits import check_size
-from slopewise.files.tables.columns import headerless_names
-from slopewise.files.tables.table import Column, Table, listed
+from slopewise.files.tables.names import headerless_names, listed, unique_names
+from slopewise.files.tables.table import Column, Table
 
 Shapes = dict[str, tuple[int, ...]]
 
@@ -23,9 +23,7 @@ _Y_NAMES = ("y", "y_train", "ytrain", "target", "targets", "label", "labels", "c
 
 def read_npy(data: bytes) -> Table:
     shape = _npy_shape(io.BytesIO(data))
-    return _from_variables(
-        {"array": shape}, lambda _: np.load(io.BytesIO(data), allow_pickle=False)
-    )
+    return from_variables({"array": shape}, lambda _: np.load(io.BytesIO(data), allow_pickle=False))
 
 
 def read_npz(archive: ZipFile) -> Table:
@@ -37,27 +35,7 @@ def read_npz(archive: ZipFile) -> Table:
     for name in archive.namelist():
         with archive.open(name) as member:
             shapes[name.removesuffix(".npy")] = _npy_shape(member)
-    return _from_variables(shapes, load)
-
-
-def read_mat(data: bytes) -> Table:
-    from scipy.io import loadmat, whosmat
-    from scipy.sparse import issparse
-
-    def load(name: str) -> NDArray[Any]:
-        array = loadmat(io.BytesIO(data), variable_names=[name], spmatrix=False)[name]
-        if issparse(array):
-            array = array.tocsc()
-            array.check_format()
-            return np.asarray(array.toarray())
-        if array.dtype == object:  # a cell array of labels
-            return np.array([np.asarray(cell).item() for cell in array.flat]).reshape(array.shape)
-        return np.asarray(array)
-
-    if data.startswith((b"MATLAB 7.3", b"# Created by Octave")):
-        raise InputError("This kind of .mat file is not read. Save it again with save -v7.")
-    found = whosmat(io.BytesIO(data))
-    return _from_variables({name: shape for name, shape, kind in found if kind != "struct"}, load)
+    return from_variables(shapes, load)
 
 
 def _npy_shape(stream: IO[bytes]) -> tuple[int, ...]:
@@ -71,7 +49,7 @@ def _npy_shape(stream: IO[bytes]) -> tuple[int, ...]:
     return (*shape, len(dtype.names)) if dtype.names else shape
 
 
-def _from_variables(shapes: Shapes, load: Callable[[str], NDArray[Any]]) -> Table:
+def from_variables(shapes: Shapes, load: Callable[[str], NDArray[Any]]) -> Table:
     x_name, y_name = _choose_variables(shapes)
     if len(shape := shapes[x_name]) > 2:
         raise InputError(f"{x_name} is {_spelled(shape)}, and a table has only rows and columns.")
@@ -95,10 +73,10 @@ def _from_variables(shapes: Shapes, load: Callable[[str], NDArray[Any]]) -> Tabl
     if others := [name for name in shapes if name not in (x_name, y_name)]:
         notes.append(f"Left out the variables {listed(others)}.")
     if y_name:
-        names.append(y_name := y_name + "′" * (y_name in names))
-        values.append(load(y_name.rstrip("′")).reshape(examples))
+        names, _ = unique_names([*names, "y"])
+        values.append(load(y_name).reshape(examples))
     columns = tuple(map(_column, names, values))
-    return Table(columns, notes=tuple(notes), stated_target=y_name)
+    return Table(columns, notes=tuple(notes), stated_target=names[-1] if y_name else None)
 
 
 def _choose_variables(shapes: Shapes) -> tuple[str, str | None]:

@@ -24,9 +24,12 @@ def parse_body(
     body: str, separator: str, decimal: str | None, width: int, layout: Layout, progress: Progress
 ) -> tuple[Grid, list[str]]:
     """Without `decimal`, cells stay as they are spelled."""
+    if not body:
+        raise InputError("There is no data to read.")
     pieces: list[list[NDArray[Any]]] = [[] for _ in range(width)]
     numbering: list[Indices] = []
     short: list[int] = []
+    long: list[int] = []
     above, done = layout.start, 0
     for text in _stretches(body, max(_STRETCH, 5_000 * width)):
         progress(0.7 * done / len(body))
@@ -35,28 +38,37 @@ def parse_body(
         starts = np.cumsum(spans) - spans
         keep = np.ones(len(spans), dtype=bool)
         # pandas pads short rows and empty lines alike, so look again at each that may be one.
-        doubtful = np.flatnonzero((pd.isna(columns[-1]) | ~pd.isna(extra)) & (spans == 1))
+        gaps = pd.isna(columns[-1])
+        if gaps.any() and separator != " " and text.count(separator) == (width - 1) * len(spans):
+            gaps &= pd.isna(columns[0])  # no row is short
+        doubtful = np.flatnonzero(gaps | ~pd.isna(extra))
         lines = text.split("\n") if len(doubtful) else []
         for row, at in zip(doubtful.tolist(), starts[doubtful].tolist(), strict=True):
-            cells = split(lines[at], separator)
+            cells = split(" ".join(lines[at : at + spans[row]]), separator)
             if not any(cells):
                 keep[row] = False
             elif any(cells[width:]) or (len(cells) < width and separator == " "):
                 raise _ragged(above + at + 1, len(cells), width)
             elif len(cells) < width:
                 short.append(above + at + 1)
+        long += (above + 1 + starts[spans > 1]).tolist()
         rows = slice(None) if keep.all() else keep
         for piece, column in zip(pieces, columns, strict=True):
             piece.append(column[rows])
         numbering.append(above + 1 + starts[rows])
         above, done = above + int(spans.sum()), done + len(text)
-    gathered = [Cells.gather(pieces.pop(0)) for _ in range(width)]
-    notes = [
-        f"{counted(len(short), 'line has', 'lines have')} too few cells, first line {line:,}. "
-        "The cells at the end were taken as missing."
-        for line in short[:1]
-        if not gathered[-1].is_blank()
-    ]
+    gathered = []
+    while pieces:
+        progress(0.7)
+        gathered.append(Cells.gather(pieces.pop(0)))
+    notes = []
+    if short and not gathered[-1].is_blank():
+        notes.append(
+            f"{counted(len(short), 'line has', 'lines have')} too few cells, first line "
+            f"{short[0]:,}. The cells at the end were taken as missing."
+        )
+    if long:  # as it also does after a stray quotation mark
+        notes.append(f"A quoted cell in line {long[0]:,} runs on into the lines below.")
     return Grid(gathered, layout.header, np.concatenate(numbering)), notes
 
 
@@ -67,7 +79,7 @@ def _stretches(body: str, size: int) -> Iterator[str]:
         end, quotes = top, 0
         while end < len(body) and (end == top or quotes % 2):
             start, end = end, body.find("\n", end + (size if end == top else 0)) + 1 or len(body)
-            quotes += body.count('"', start, end) if body.find('"', start, end) >= 0 else 0
+            quotes += body.count('"', start, end)
         yield body[top:end]
         top = end
 

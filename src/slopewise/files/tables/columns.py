@@ -7,12 +7,14 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
-from slopewise.data.dataset import Floats, Indices, counted, default_names, subscript
+from slopewise.data.dataset import Floats, Indices, counted
 from slopewise.data.errors import InputError
 from slopewise.files.tables import cells
-from slopewise.files.tables.table import Column, Progress, listed, quoted
+from slopewise.files.tables.names import headerless_names, quoted, unique_names
+from slopewise.files.tables.table import Column, Progress
 
 _INDEX_NAME = re.compile(r"|id|index|#|unnamed.*", re.IGNORECASE)
 _BATCH = 20_000  # words parsed between reports of progress
@@ -30,19 +32,23 @@ class Cells:
     @classmethod
     def gather(cls, pieces: Sequence[NDArray[Any]]) -> "Cells":
         """Each piece holds numbers, or objects: strings among floats."""
-        numbers, rows, codes, seen, top = [], [], [], dict[str, int](), 0
+        numbers, rows, codes, top = [], [np.empty(0, np.intp)], [np.empty(0, np.intp)], 0
+        seen: dict[str, int] = {}
         for piece in pieces:
             if piece.dtype.kind not in "fiu":
-                items = piece.tolist()
-                found = [i for i, item in enumerate(items) if type(item) not in (float, int)]
-                codes += [seen.setdefault(str(items[i]), len(seen)) for i in found]
-                rows.append(np.array(found, np.intp) + top)
-                piece = piece.astype(object)
-                piece[found] = np.nan
+                places, items = pd.factorize(piece)  # -1, the last place, for NaN
+                items = [*items.tolist(), np.nan]
+                plain = [type(item) in (float, int) for item in items]
+                pairs = list(zip(items, plain, strict=True))
+                found = np.array(
+                    [-1 if p else seen.setdefault(str(i), len(seen)) for i, p in pairs]
+                )
+                rows.append(top + (at := np.flatnonzero(found[places] >= 0)))
+                codes.append(found[places[at]])
+                piece = np.array([float(str(i)) if p else np.nan for i, p in pairs])[places]
             numbers.append(piece.astype(np.float64, copy=False))
             top += len(piece)
-        at = np.concatenate([np.empty(0, np.intp), *rows])
-        return cls(np.concatenate(numbers), at, np.array(codes, np.intp), list(seen))
+        return cls(np.concatenate(numbers), np.concatenate(rows), np.concatenate(codes), list(seen))
 
     def is_blank(self) -> bool:
         return not any(map(str.strip, self.words)) and bool(np.isnan(self.numbers).all())
@@ -57,52 +63,34 @@ class Grid:
 
 
 def read_columns(
-    grid: Grid, decimal: str | None, progress: Progress, likely: str | None = None
+    grid: Grid, decimal: str | None, progress: Progress
 ) -> tuple[tuple[Column, ...], str | None, list[str]]:
     """The columns, their decimal mark, and notes.
 
-    Without `decimal`, a column's own cells settle the mark, then the other columns, then `likely`.
+    Without `decimal`, a column's own cells settle the mark, and failing that the other columns.
     """
     header = [*(grid.header or ()), *[""] * len(grid.columns)]
     kept = [(h, c) for h, c in zip(header, grid.columns, strict=False) if h or not c.is_blank()]
     if not kept or not len(grid.lines):
         raise InputError("There is no data to read.")
-    titles = [" ".join(title.split()) for title, _ in kept]
+    titles, raws = [" ".join(title.split()) for title, _ in kept], [raw for _, raw in kept]
     names, notes = unique_names(titles) if grid.header else (headerless_names(len(kept)), [])
-    parsed = _parse_words([column for _, column in kept], progress)
+    parsed = _parse_words(raws, progress)
     proven = [cells.proven_marks(numbers) for numbers in parsed]
-    overall = _only(set().union(*proven)) if any(proven) else likely
-    columns = []
-    for title, name, (_, raw), numbers, own in zip(
-        titles, names, kept, parsed, proven, strict=True
-    ):
-        column = _read_column(name, raw, numbers, decimal or _only(own) or overall, grid)
-        if grid.header and _INDEX_NAME.fullmatch(title) and not column.is_text:
-            counts = column.values[0] % 1 == 0 if np.isfinite(column.values).all() else False
-            column = replace(column, is_index=bool(counts and (np.diff(column.values) == 1).all()))
-        columns.append(column)
+    if not (decimal or any(proven)):
+        proven = [cells.marks_by_style(raw.words) for raw in raws]
+    overall = decimal or _only(set().union(*proven))
+    columns = [
+        _read_column(name, raw, numbers, decimal or _only(own) or overall, grid)
+        for name, raw, numbers, own in zip(names, raws, parsed, proven, strict=True)
+    ]
     if _ends_in_sums(columns):
         notes.append(f"Left out {grid.line} {grid.lines[-1]:,}, which holds the columns' totals.")
         columns = [replace(column, values=column.values[:-1]) for column in columns]
-    return tuple(columns), decimal or overall, notes
-
-
-def headerless_names(count: int) -> list[str]:
-    return [*default_names(count - 1), "y"] if count > 1 else ["x"]
-
-
-def unique_names(titles: Sequence[str]) -> tuple[list[str], list[str]]:
-    names: dict[str, None] = {}
-    renamed = []
-    for place, title in enumerate(titles, 1):
-        name = title or f"x{subscript(place)}"
-        while name in names or (name != title and name in titles):
-            name = f"{name} ({place})"
-        names[name] = None
-        if title and name != title:
-            renamed.append(name)
-    note = f"Columns that repeat a name were numbered: {listed(renamed)}."
-    return list(names), [note] if renamed else []
+    for place, title in enumerate(titles if grid.header else ()):
+        if _INDEX_NAME.fullmatch(title) and _counts_rows(columns[place]):
+            columns[place] = replace(columns[place], is_index=True)
+    return tuple(columns), overall, notes
 
 
 def _only(marks: set[str]) -> str | None:
@@ -135,9 +123,9 @@ def _read_column(
             strays += count
     if strays > units.total():
         return Column(name, _as_text(raw))
-    unit = units.most_common(1)[0][0]
-    if len(named := set(units) - {""}) == 1 and named.copy().pop()[-1] in cells.CURRENCIES:
-        unit = named.pop()
+    # An amount may go without its currency, but 0.5 beside 50% is another scale.
+    money = [unit for unit, _ in units.most_common() if unit.endswith(cells.CURRENCIES)]
+    unit = money[0] if money else units.most_common(1)[0][0]
     values = np.full(len(raw.words), np.nan)
     for code, (word, number) in enumerate(zip(raw.words, parsed, strict=True)):
         if number is None and cells.is_missing(word):
@@ -158,11 +146,11 @@ def _fault(number: cells.Number | None, mark: str | None, unit: str) -> str:
     mend = "Correct that cell, empty it, or choose other columns with --features and --target."
     if number is None:
         return f"which is not a number as the rest are. {mend}"
-    if number.unit != unit and (number.unit or unit[-1] not in cells.CURRENCIES):
+    if number.unit != unit and (number.unit or not unit.endswith(cells.CURRENCIES)):
         return f"but its other values have {f'the unit {unit}' if unit else 'no unit'}. {mend}"
     if mark is None and number.ambiguous:
         dot, comma = (cells.spell(number.readings[mark]) for mark in ".,")
-        return f"which is {dot} with --decimal . and {comma} with --decimal , so say which."
+        return f"which could be {dot} or {comma}. Choose with --decimal '.' or --decimal ','."
     if mark and mark not in number.readings:
         return f"but the decimal mark is “{mark}”. Correct that cell or change --decimal."
     return ""
@@ -178,6 +166,13 @@ def _as_text(raw: Cells) -> NDArray[np.object_]:
     plain = ~np.isnan(raw.numbers)
     text[plain] = [cells.spell(number) for number in raw.numbers[plain].tolist()]
     return text
+
+
+def _counts_rows(column: Column) -> bool:
+    values = column.values
+    if column.is_text or not values[0].is_integer():
+        return False
+    return np.array_equal(values, values[0] + np.arange(len(values)))
 
 
 def _ends_in_sums(columns: list[Column]) -> bool:

@@ -13,6 +13,7 @@ from slopewise.files.tables.body import parse_body
 from slopewise.files.tables.cells import parse_number, proven_marks
 from slopewise.files.tables.columns import read_columns
 from slopewise.files.tables.layout import (
+    COMMENT,
     HEAD_ROWS,
     TAIL_ROWS,
     Layout,
@@ -21,14 +22,12 @@ from slopewise.files.tables.layout import (
     find_footer,
     find_layout,
 )
+from slopewise.files.tables.names import quoted
 from slopewise.files.tables.separator import find_separator, named_separator, split
-from slopewise.files.tables.table import Progress, ReadOptions, Table, quoted
+from slopewise.files.tables.table import Progress, ReadOptions, Table
 
-# A table has few letters to judge by, so a long list of candidates gives wild guesses.
-_ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1251"),
-)
+# A table has too few letters to tell code pages apart: with more candidates, m² turns Cyrillic.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
 def read_bytes(data: bytes, options: ReadOptions, progress: Progress, lone: bool) -> Table:
@@ -37,7 +36,7 @@ def read_bytes(data: bytes, options: ReadOptions, progress: Progress, lone: bool
         or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
     )
     if encoding is None:
-        raise InputError("It is not text, a workbook, or a MATLAB or NumPy file.")
+        raise InputError("It is not text, a workbook or an array file, or it needs --encoding.")
     try:
         text = data.decode(encoding)
     except (LookupError, UnicodeError) as error:
@@ -79,8 +78,7 @@ def read_text(text: str, options: ReadOptions, progress: Progress, lone: bool = 
     spelled = decimal is None and ("." in body or (separator != "," and "," in body))
     plain = None if spelled or decimal == separator else decimal or "."
     grid, ragged_notes = parse_body(body, separator, plain, width, layout, progress)
-    likely = "." if separator == " " and "," not in body else None
-    columns, decimal, notes = read_columns(grid, decimal, lambda p: progress(0.7 + 0.3 * p), likely)
+    columns, decimal, notes = read_columns(grid, decimal, lambda p: progress(0.7 + 0.3 * p))
     understood = ReadOptions(separator, decimal, layout.header is not None, layout.skip)
     return Table(
         columns, understood, (*layout.notes, *comment_notes, *ragged_notes, *footer_notes, *notes)
@@ -97,6 +95,7 @@ def _head_rows(lines: list[str], separator: str) -> list[Row]:
             odd = (i for i in range(end, len(lines)) if lines[i].count('"') % 2)
             end = 1 + next((i for i in odd if not opens.search(lines[i])), top)
         rows += [*[[]] * (end - top - 1), split(" ".join(lines[top:end]), separator)]
+        check_size(1, len(rows[-1]))
     return rows
 
 
@@ -119,21 +118,27 @@ def _fit_header(layout: Layout, lines: list[str], shape: Shape, separator: str) 
     if (header := layout.header) is None:
         return layout
     at = next(i for i in range(layout.skip, len(lines)) if any(split(lines[i], separator)))
+    comment = COMMENT.match(text := lines[at].strip())
     if separator == " ":
-        header = header[not header[0] and lines[at].lstrip()[0] != '"' :]  # less a lone "#"
-        if len(header) > shape.width:
-            header = re.split(r"\s{2,}|\t", lines[at].strip(" \t#%"))
-    used = sum(map(bool, map(any, map(shape.cells, range(len(header), shape.width)))))
-    if len(header) == shape.width or (separator != " " and not used):
+        text = text[comment.end() :] if comment else text
+        header = split(text, " ")
+        header = re.split(r"\s{2,}|\t", text) if len(header) > shape.width else header
+    exact = comment or separator == " "
+    unnamed = any(any(shape.cells(j)) for j in range(len(header), shape.width))
+    if len(header) == shape.width or not (exact or unnamed):
         return replace(layout, header=header)
     first = shape.cells(0)
-    counts = all(map(str.isdecimal, first)) and set(np.diff(list(map(float, first)))) == {1}
-    if len(header) == shape.width - 1 and (counts or 0 not in shape.numeric):
-        return replace(layout, header=["", *header])  # R gives row names no title
+    counts = all(map(str.isdecimal, first)) and set(np.diff([*map(float, first)])) == {1}
+    # R gives row names no title. Among commas, the likelier cause is an unquoted 1,500.
+    if len(header) == shape.width - 1 and separator != "," and (counts or 0 not in shape.numeric):
+        return replace(layout, header=["", *header])
+    if exact:
+        note = f"Left out line {at + 1}, {quoted(text)}, which has no one name for each column."
+        return Layout(layout.start, layout.start, None, (*layout.notes, note))
     raise InputError(
-        f"The header in line {at + 1}, {quoted(lines[at])}, has "
-        f"{counted(len(header), 'name')}, but the rows have {counted(shape.width, 'cell')}."
-        f" Quote cells that hold the separator, or, if that line is a title, use --skip {at + 1}."
+        f"The header in line {at + 1}, {quoted(text)}, has {counted(len(header), 'name')}, but "
+        f"the rows have {shape.width:,} cells. Quote cells that hold the separator, or, if that "
+        f"line is a title, use --skip {at + 1}."
     )
 
 

@@ -11,9 +11,8 @@ import numpy as np
 
 from slopewise.data.dataset import counted, default_names
 from slopewise.data.errors import InputError
-from slopewise.data.limits import MAX_UNPACKED_BYTES
-from slopewise.files.tables.columns import headerless_names, unique_names
-from slopewise.files.tables.table import Column, Progress, ReadOptions, Table
+from slopewise.files.tables.names import headerless_names, unique_names
+from slopewise.files.tables.table import Column, Progress, ReadOptions, Table, check_bytes
 
 _GUESS = ReadOptions()
 
@@ -91,13 +90,15 @@ def _read(path: Path, options: ReadOptions, progress: Progress, lone: bool) -> T
 
     from slopewise.files.tables import arrays
 
-    _check_bytes(path.stat().st_size)
+    check_bytes(path.stat().st_size)
     if not (data := path.read_bytes()):
         raise InputError("It is empty.")
     if data.startswith(b"\x93NUMPY"):
         return arrays.read_npy(data)
     if path.suffix.lower() == ".mat" and (b"\0" in data[:200] or b"Octave" in data[:30]):
-        return arrays.read_mat(data)
+        from slopewise.files.tables.matlab import read_mat
+
+        return read_mat(data)
     if not data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         from slopewise.files.tables.delimited import read_bytes
 
@@ -107,18 +108,13 @@ def _read(path: Path, options: ReadOptions, progress: Progress, lone: bool) -> T
 
     if data.startswith(b"PK"):
         with ZipFile(io.BytesIO(data)) as archive:
-            _check_bytes(sum(member.file_size for member in archive.infolist()))
+            check_bytes(sum(member.file_size for member in archive.infolist()))
             if all(name.endswith(".npy") for name in archive.namelist()):
                 return arrays.read_npz(archive)
             if not any(re.search(r"workbook\.|^content\.xml", n) for n in archive.namelist()):
                 raise InputError("It is a zip archive but no workbook. Unpack it first.")
             workbook.check_extent(archive, progress)
     return workbook.read_workbook(data, options, progress)
-
-
-def _check_bytes(size: int) -> None:
-    if size > MAX_UNPACKED_BYTES:
-        raise InputError(f"It unpacks to {size:,} bytes; the limit is {MAX_UNPACKED_BYTES:,}.")
 
 
 def _joined(x: Table, y: Table, x_file: str, y_file: str) -> Table:

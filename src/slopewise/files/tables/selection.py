@@ -8,7 +8,8 @@ import numpy as np
 from slopewise.data.assemble import Task, assemble
 from slopewise.data.dataset import Dataset
 from slopewise.data.errors import InputError
-from slopewise.files.tables.table import Column, Table, listed, quoted
+from slopewise.files.tables.names import listed, quoted
+from slopewise.files.tables.table import Column, Table
 
 
 def select(

@@ -5,8 +5,9 @@ from statistics import median_high
 
 from slopewise.data.errors import InputError
 from slopewise.files.tables.cells import parse_number
-from slopewise.files.tables.layout import COMMENT, Row
+from slopewise.files.tables.layout import COMMENT, Row, middle
 
+_SNIFFED = 2_000  # characters of each line
 _NAMED = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "space": " ", "pipe": "|"}
 
 
@@ -29,11 +30,9 @@ def split(line: str, separator: str) -> Row:
 def find_separator(lines: list[str], lone: bool) -> str:
     """The one that leaves most digits in whole numbers. With `lone`, 1,5 is one number."""
     lines = [line for line in lines if line.strip(' \t,;|"') and not COMMENT.match(line)]
+    commas = [line for line in lines if "," in line]
     lines = [line for line in lines if any(map(str.isdigit, line))] or lines
-    sample = lines[len(lines) // 2 - (len(lines) > 3) :][
-        : 50 if lines and len(lines[0]) < 999 else 5
-    ]
-    commas = [line for line in sample if "," in line]
+    sample = [line[:_SNIFFED] for line in middle(lines)]
     if not sample or (lone and commas and all(map(parse_number, commas))):
         return ";"
     rows = {mark: [split(line, mark) for line in sample] for mark in "\t;|, "}
@@ -44,11 +43,19 @@ def find_separator(lines: list[str], lone: bool) -> str:
     best = max(marks, key=digits.__getitem__)
     lumped = digits[" "] > digits[best] and any(_is_lump(c) for row in rows[best] for c in row)
     padded = best == "\t" and len(set(widths[best])) > 1 and len(set(widths[" "])) == 1
-    return " " if lumped or padded else best
+    pieces = (piece for line in commas[:100] for piece in line.split() if "," in piece)
+    decimal_commas = (
+        best == "," and median_high(widths[" "]) > 1 and all(map(_has_inner_comma, pieces))
+    )
+    return " " if lumped or padded or decimal_commas else best
 
 
 def _digits_in_numbers(rows: list[Row]) -> int:
     return sum(sum(map(str.isdigit, cell)) for row in rows for cell in row if parse_number(cell))
+
+
+def _has_inner_comma(piece: str) -> bool:
+    return piece.strip(",") == piece and parse_number(piece) is not None
 
 
 def _is_lump(cell: str) -> bool:

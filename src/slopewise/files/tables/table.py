@@ -1,6 +1,5 @@
 """What a file was understood to hold, and the options that overrule each guess."""
 
-import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from slopewise.data.errors import InputError
+from slopewise.data.limits import MAX_UNPACKED_BYTES
+from slopewise.files.tables.names import find_name
 
 Progress = Callable[[float], None]
 
@@ -77,7 +78,7 @@ class Table:
         # Beside an x and a label, y is a coordinate.
         keys = (*_TARGET_NAMES[1:], "y") if "x" in names else _TARGET_NAMES
         called = [names[key] for key in keys if key in names]
-        filled = [column.name for column in self.columns if column.unsuitable != "empty"]
+        filled = [column.name for column in self.columns if column.is_text or not column.unsuitable]
         return self.stated_target or (called or filled[::-1] or self.names)[0]
 
     @property
@@ -93,32 +94,6 @@ class Table:
         return self.columns[find_name(key, self.names, "column")]
 
 
-def find_name(key: str | int, names: tuple[str, ...], noun: str) -> int:
-    """The place of a name, in any letter case, or else of a 1-based number."""
-    wanted = " ".join(str(key).split())
-    if isinstance(key, str):
-        if key in names:
-            return names.index(key)
-        alike = [i for i, name in enumerate(names) if _folded(name) == _folded(wanted)]
-        if len(alike) > 1:
-            raise InputError(f"More than one {noun} is called “{key}”; give its number.")
-        if alike:
-            return alike[0]
-    if wanted.isdecimal() and len(wanted) < 10 and 1 <= int(wanted) <= len(names):
-        return int(wanted) - 1
-    raise InputError(f"There is no {noun} “{key}”. Choose from {listed(names, 30)}.")
-
-
-def listed(names: tuple[str, ...] | list[str], most: int = 6) -> str:
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more
-
-
-def quoted(text: str) -> str:
-    text = " ".join(text.split())
-    return f"“{text}”" if len(text) <= 50 else f"“{text[:49]}…”"
-
-
-def _folded(name: str) -> str:
-    """x₁ can be typed as X1."""
-    return unicodedata.normalize("NFKC", name).casefold()
+def check_bytes(size: int) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        raise InputError(f"It takes {size:,} bytes unpacked; the limit is {MAX_UNPACKED_BYTES:,}.")

@@ -13,8 +13,10 @@ from slopewise.data.limits import check_size
 from slopewise.files.tables.cells import spell
 from slopewise.files.tables.columns import Cells, Grid, read_columns
 from slopewise.files.tables.layout import HEAD_ROWS, TAIL_ROWS, Row, find_footer, find_layout
-from slopewise.files.tables.table import Progress, ReadOptions, Table, find_name, listed
+from slopewise.files.tables.names import find_name, listed
+from slopewise.files.tables.table import Progress, ReadOptions, Table, check_bytes
 
+_CELL_BYTES = 64  # in calamine and in the lists that it makes
 _CELL_ADDRESS = re.compile(rb"""\br=["']([A-Za-z]+)([0-9]+)["'][^>]*(?<!/)>""")
 
 
@@ -32,6 +34,7 @@ def check_extent(archive: ZipFile, progress: Progress) -> None:
                     rows = max(rows, *map(int, numbers))
                     columns = max(columns, *map(_column_number, letters))
                     check_size(rows, columns)
+                    check_bytes(rows * columns * _CELL_BYTES)
                 rest = block[-200:]
 
 
@@ -51,8 +54,8 @@ def read_workbook(data: bytes, options: ReadOptions, progress: Progress) -> Tabl
     cells[cells == ""] = np.nan
     grid = Grid([Cells.gather([c]) for c in cells.T], layout.header, np.array(kept) + 1, "row")
     columns, decimal, notes = read_columns(grid, options.decimal, lambda p: progress(0.8 + p / 5))
-    if options.sheet is None and (others := [other for other in names if other != name]):
-        notes.append(f"Read the sheet “{name}”; --sheet chooses another: {listed(others)}.")
+    if options.sheet is None and len(names) > 1:
+        notes.append(f"Read the sheet “{name}” of {listed(names)}; --sheet chooses another.")
     understood = ReadOptions(None, decimal, layout.header is not None, layout.skip, None, name)
     return Table(columns, understood, (*layout.notes, *footer_notes, *notes), names)
 
