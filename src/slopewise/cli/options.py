@@ -1,11 +1,13 @@
 """What can be typed on the command line."""
 
 import re
-from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
+from slopewise.cli.terminal import say
+from slopewise.data.errors import InputError
 from slopewise.document.document import VIEWS
 from slopewise.learn.settings import CHOICES, RANGES
 
@@ -37,11 +39,33 @@ _SETTINGS = {
     "test_share": "the share of rows to hold out (default: 0)",
 }
 
+TABLE_OPTIONS: dict[str, dict[str, Any]] = {
+    "target": {"metavar": "C", "help": "y's column: a name or a number from 1"},
+    "features": {"metavar": "C,D", "help": "default: the other numeric columns"},
+    "targets-from": {"type": Path, "metavar": "FILE", "help": "y from a file of its own"},
+    "positive": {"metavar": "LABEL", "help": "the positive class, set against the rest"},
+    "separator": {"metavar": "CHAR", "help": "between columns"},
+    "decimal": {"choices": [".", ","], "metavar": "MARK", "help": "the decimal mark: . or ,"},
+    "header": {"action": BooleanOptionalAction, "help": "whether the first row holds names"},
+    "skip": {"type": int, "metavar": "N", "help": "lines above the table"},
+    "encoding": {"help": "such as utf-8 or cp1252"},
+    "sheet": {"help": "of a workbook"},
+}
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """One line, like every other refusal; the whole usage would bury it."""
+        raise InputError(f"{message}. See {self.prog} --help.")
+
+    def print_help(self, file: object = None) -> None:
+        say(*self.format_help().splitlines())
+
 
 def parse(arguments: Sequence[str]) -> tuple[str, Namespace]:
     named = bool(arguments) and arguments[0] in _SUMMARIES.keys() - {"window"}
     command = arguments[0] if named else "window"
-    parser = ArgumentParser(
+    parser = _Parser(
         prog="slopewise " + command if named else "slopewise",
         description=_SUMMARIES[command],
         allow_abbrev=False,
@@ -75,6 +99,8 @@ def _add_command_options(parser: ArgumentParser, command: str) -> None:
     add("--views", metavar="A,B", help=f"any of {', '.join(VIEWS)}")
     if command == "export":
         add("--output", type=Path, required=True, help="its extension gives the kind of output")
+        add("--data", action="store_true", help="a .csv gets the data, not the step history")
+        add("--size", type=_size, metavar="WxH", help="of a picture, in pixels")
         return
     add("--play", action="store_true", help="start learning at once")
     add("--speed", metavar="N|max", help="steps a second")
@@ -83,17 +109,9 @@ def _add_command_options(parser: ArgumentParser, command: str) -> None:
 
 
 def _add_table_options(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("reading a table").add_argument
-    add("--target", metavar="C", help="y's column: a name or a number from 1")
-    add("--features", metavar="C,D", help="default: the other numeric columns")
-    add("--targets-from", type=Path, metavar="FILE", help="y from a file of its own")
-    add("--positive", metavar="LABEL", help="the positive class, set against the rest")
-    add("--separator", metavar="CHAR", help="between columns")
-    add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,")
-    add("--header", action=BooleanOptionalAction, help="whether the first row holds names")
-    add("--skip", type=int, metavar="N", help="lines above the table")
-    add("--encoding", help="such as utf-8 or cp1252")
-    add("--sheet", help="of a workbook")
+    group = parser.add_argument_group("reading a table")
+    for name, details in TABLE_OPTIONS.items():
+        group.add_argument(f"--{name}", **details)
 
 
 def _add_settings(parser: ArgumentParser) -> None:
@@ -112,3 +130,9 @@ def _add_settings(parser: ArgumentParser) -> None:
 
 def number(text: str) -> float:
     return int(text) if text.isdecimal() else float(text)
+
+
+def _size(text: str) -> tuple[int, int]:
+    if not (match := re.fullmatch(r"\s*([1-9][0-9]{0,8})\s*[xX×]\s*([1-9][0-9]{0,8})\s*", text)):
+        raise ArgumentTypeError(f"give a width and a height, such as 1280x720; not “{text}”")
+    return int(match[1]), int(match[2])

@@ -9,7 +9,7 @@ from slopewise.learn.wording import ending, figure, linear_form
 _DIGITS = 6
 
 
-def summary(result: Result, document: Document, queries: Sequence[str] | None) -> str:
+def summary(result: Result, document: Document, queries: Sequence[str] | None) -> list[str]:
     settings, lines = document.settings, []
     if result.coefficients is None:
         lines.append(f"{settings.row.title}, τ = {figure(result.tau or 0)}.")
@@ -25,7 +25,7 @@ def summary(result: Result, document: Document, queries: Sequence[str] | None) -
     for query, prediction in zip(queries or (), result.predictions or (), strict=True):
         value = prediction if isinstance(prediction, str) else figure(prediction, _DIGITS)
         lines.append(f"at {query}: {value}")
-    return "\n".join([*lines, *(f"Note: {note}" for note in result.notes)])
+    return [*lines, *(f"Note: {note}" for note in result.notes)]
 
 
 def _equations(result: Result, document: Document) -> list[str]:
