@@ -180,8 +180,8 @@ GENERATORS: Final = {
         _two_clouds,
         True,
         _CLASSES,
-        {"points": 400, "features": 3, "noise": 1.0, "separation": 1.8},
-        {**_AS_IN_THE_NOTES, "model": "perceptron", "scale": None},
+        {"points": 400, "features": 3, "noise": 1.0, "separation": 1.8, "seed": 26},
+        {**_AS_IN_THE_NOTES, "model": "perceptron", "scale": None, "seed": 6},
     ),
     "margin": Generator(
         "Separable, with a margin",
@@ -196,17 +196,34 @@ GENERATORS: Final = {
         _blobs,
         True,
         (*_CLASSES, "classes"),
-        {"noise": 1.0, "separation": 3.0, "points": 120},
-        {"init": "random"},
+        {"noise": 1.0, "separation": 3.0, "points": 120, "seed": 4},
+        {"init": "random", "seed": 6},
     ),
     "xor": Generator(
-        "XOR", _xor, True, _CLASSES, {"noise": 0.55, "separation": 2.4}, {"degree": 2}, 2
+        "XOR",
+        _xor,
+        True,
+        _CLASSES,
+        {"points": 120, "noise": 0.65, "separation": 2.4, "seed": 14},
+        {"degree": 2},
+        2,
     ),
     "circles": Generator(
-        "Circles", _circles, True, _CLASSES, {"noise": 0.4, "separation": 1.5}, {"degree": 2}
+        "Circles",
+        _circles,
+        True,
+        _CLASSES,
+        {"points": 120, "noise": 0.45, "separation": 1.5, "seed": 16},
+        {"degree": 2},
     ),
     "moons": Generator(
-        "Moons", _moons, True, _CLASSES, {"noise": 0.45, "separation": 1.0}, {"degree": 3}, 2
+        "Moons",
+        _moons,
+        True,
+        _CLASSES,
+        {"points": 150, "noise": 0.5, "separation": 1.0, "seed": 11},
+        {"degree": 3},
+        2,
     ),
     "outlier": Generator(
         "One far point",

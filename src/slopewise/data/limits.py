@@ -10,6 +10,7 @@ MAX_CLASSES = 10
 MAX_DEGREE = 15
 MAX_LOCAL_FEATURES = 100  # each query solves a system of this size
 MAX_MAGNITUDE = 1e75  # sums of squares, and their squares, stay finite
+LEAST_RANGE = 1e-140  # of a feature that varies; its square does not underflow
 MAX_UNPACKED_BYTES = 4 * 2**30
 
 

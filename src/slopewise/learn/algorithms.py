@@ -15,6 +15,7 @@ MOMENTUM_DECAY: Final = 0.9
 RMSPROP_DECAY: Final = 0.99
 ADAM_DECAY: Final = 0.999
 EPSILON: Final = 1e-8
+LONGEST_ADAPTIVE_STEP: Final = 10.0  # in units of α: RMSProp's first, and more than any other
 
 
 @dataclass(frozen=True)

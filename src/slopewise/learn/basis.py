@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from slopewise.data.dataset import Floats, Indices, frozen
 from slopewise.data.errors import InputError
 from slopewise.data.lazy import lazy
-from slopewise.data.limits import MAX_CELLS, MAX_MAGNITUDE, MAX_WEIGHTS
+from slopewise.data.limits import LEAST_RANGE, MAX_CELLS, MAX_MAGNITUDE, MAX_WEIGHTS
 from slopewise.learn.compiled import kernel
 
 ROUNDING = float(np.finfo(np.float64).eps)
@@ -161,7 +161,9 @@ class Summary:
         return self.high - self.low <= 4 * ROUNDING * self.reach
 
     def divisor(self) -> Floats:
-        return np.where(self.constant, np.where(self.reach > 0, self.reach, 1), self.deviation)
+        return np.where(
+            self.constant, np.where(self.reach > LEAST_RANGE, self.reach, 1), self.deviation
+        )
 
 
 def summarise(x: Floats) -> Summary:

@@ -13,7 +13,7 @@ from slopewise.data.dataset import Floats
 from slopewise.learn.algorithms import ADAM
 from slopewise.learn.compiled import inlined
 from slopewise.learn.losses import score_of, scores_to_slopes, slope_of
-from slopewise.learn.optimizers import adam_freshness, direction, shrink
+from slopewise.learn.optimizers import adam_freshness, direction, l1_pull, shrink
 from slopewise.learn.shuffle import example_at
 
 
@@ -110,5 +110,5 @@ def _update_in_full(
             d, gain = direction(rule.optimizer, g, memory, k, j, fresh)
             theta[k, j] -= alpha * d
             if penalised and rule.l1 > 0:
-                amount = alpha * gain * penalty * rule.l1
+                amount = alpha * l1_pull(rule.optimizer, gain * penalty * rule.l1)
                 theta[k, j] = shrink(theta[k, j], amount, memory, k, j, share < 1)

@@ -8,7 +8,7 @@ import numpy as np
 from slopewise.data.dataset import Dataset, Floats, Indices, counted, frozen, spread_rows
 from slopewise.data.errors import InputError
 from slopewise.data.lazy import lazy
-from slopewise.data.limits import MAX_WEIGHTS
+from slopewise.data.limits import LEAST_RANGE, MAX_WEIGHTS
 from slopewise.learn.basis import Basis, Summary, fit_basis, raw_basis, summarise
 from slopewise.learn.settings import Settings
 
@@ -97,7 +97,9 @@ def split_of(data: Dataset, settings: Settings) -> Split:
     held_out = round(settings.test_share * len(data))
     key = (id(data), held_out, settings.seed if held_out else None)
     if (split := _splits.get(key)) is None:
-        split = _splits[key] = _split(data, held_out, settings.seed)
+        split = _split(data, held_out, settings.seed)
+        _check_ranges(split)
+        _splits[key] = split
     return split
 
 
@@ -113,6 +115,16 @@ def design_of(split: Split, degree: int, bias: bool, scaled: bool) -> Design:
         basis = fit_basis(split.x, split.summary, degree, bias, scaled)
         design = _designs[key] = Design(split, basis, scaled, basis.expand(split.x), split.y)
     return design
+
+
+def _check_ranges(split: Split) -> None:
+    summary = split.summary
+    ranges = np.where(summary.constant, np.inf, summary.high - summary.low)
+    if ranges.min() < LEAST_RANGE:
+        raise InputError(
+            f"{split.data.feature_names[ranges.argmin()]} varies by only {ranges.min():.2g}; the "
+            f"limit is {LEAST_RANGE:g}. Measure it in smaller units."
+        )
 
 
 def _split(data: Dataset, held_out: int, seed: int) -> Split:

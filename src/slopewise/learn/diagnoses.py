@@ -1,6 +1,5 @@
 """What is wrong, in one sentence worked out from this data, with the change that mends it."""
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,16 +7,19 @@ from typing import Any
 import numpy as np
 
 from slopewise.data.dataset import Floats, counted
-from slopewise.learn.algorithms import HINGE, LOGISTIC, OPTIMIZERS, PERCEPTRON, SQUARED
+from slopewise.data.limits import MAX_MAGNITUDE
+from slopewise.learn.algorithms import HINGE, LOGISTIC, PERCEPTRON, SQUARED
 from slopewise.learn.design import Split
 from slopewise.learn.least_squares import factors_of
 from slopewise.learn.local import FAR, LocalLines, LocalModel
-from slopewise.learn.optimum import Optimum, optimum_of
-from slopewise.learn.rule import batch_share, curvature_bound, default_rate, extremes, round_down
+from slopewise.learn.pace import narrowness, stable_limit, steps_needed
+from slopewise.learn.rule import default_rate, is_noisy, round_down
 from slopewise.learn.separation import strictly_separable
 from slopewise.learn.settings import Settings
 from slopewise.learn.stage import Stage
 from slopewise.learn.wording import figure, listed
+
+__all__ = ["Note", "diagnose", "diagnose_local", "stable_limit"]
 
 _UNEVEN = 30  # a ratio of feature sizes; the curvatures differ by its square
 
@@ -43,24 +45,9 @@ def diagnose(stage: Stage, status: str | None = None) -> list[Note]:
     if status != "converged":
         notes += _separable(stage)
     if status != "converged" and stage.settings.descends:
-        notes += _rate_too_large(stage, status) or _rate_too_small(stage)
+        notes += _rate_too_large(stage, status) or _too_slow(stage, status)
         notes += _uneven_scales(stage.problem.design.split, stage.settings)
     return notes
-
-
-def stable_limit(stage: Stage) -> float | None:
-    """The rate above which batch descent cannot settle, where there is an exact one."""
-    problem, factor = stage.problem, OPTIMIZERS[stage.settings.optimizer].stable_below
-    whole_batch = stage.rule.descent.batch_size == problem.rows
-    if not stage.settings.descends or not whole_batch or factor is None:
-        return None
-    if problem.loss == SQUARED:
-        return factor / extremes(curvature_bound(problem, stage.settings))[1]
-    if problem.loss == LOGISTIC and problem.sample is problem and not problem.l1:
-        optimum = optimum_of(problem)
-        if isinstance(optimum, Optimum) and optimum.hessian is not None:
-            return factor / extremes(optimum.hessian)[1]
-    return None
 
 
 def diagnose_local(
@@ -70,20 +57,23 @@ def diagnose_local(
     far, few = np.flatnonzero(lines.nearest > FAR), np.flatnonzero(lines.too_few)
     if far.size:
         q = far[lines.nearest[far].argmax()]
-        wider = round_down(model.tau * lines.nearest[q], 2)
         text = (
             f"No data is near the query {_place(queries[q])}: the nearest point is "
             f"{figure(lines.nearest[q], 3)} τ away, so the prediction there is an extrapolation."
         )
-        notes.append(Note(text, f"Use τ = {figure(wider)}", {"tau": wider}))
+        wider = round_down(min(model.tau * float(lines.nearest[q]), MAX_MAGNITUDE), 2)
+        notes.append(_use_tau(text, wider))
     if few.size:
         text = (
             f"Too few points count at {_place(queries[few[0]])} to fix a slope, so the "
             "prediction there is their weighted mean."
         )
-        wider = round_down(3 * model.tau, 2)
-        notes.append(Note(text, f"Use τ = {figure(wider)}", {"tau": wider}))
+        notes.append(_use_tau(text, model.enough_tau(queries[few])))
     return notes
+
+
+def _use_tau(text: str, tau: float | None) -> Note:
+    return Note(text) if tau is None else Note(text, f"Use τ = {figure(tau)}", {"tau": tau})
 
 
 def _place(query: Floats) -> str:
@@ -117,14 +107,15 @@ def _constant_columns(stage: Stage) -> Iterator[Note]:
 
 def _rank(stage: Stage) -> Iterator[Note]:
     problem = stage.problem
-    if problem.l2 or problem.loss == PERCEPTRON:
+    if problem.penalised or problem.loss == PERCEPTRON:
         return
     design = problem.design.twin(scaled=True)
     live = design.basis.live_columns
     weights, ridge = int(live.sum()), _ridge(stage)
     if factors_of(design.sample).rank >= weights or (rank := factors_of(design).rank) >= weights:
         return
-    answer = "this is the one of least norm" if not stage.settings.descends else "this finds one"
+    is_exact = stage.settings.chosen_method == "exact"
+    answer = "this is the one of least norm once scaled" if is_exact else "this finds one"
     if weights > problem.rows:
         text = (
             f"There are more weights than points ({weights:,} against {problem.rows:,}; rank "
@@ -169,7 +160,10 @@ def _not_separable(stage: Stage) -> Iterator[Note]:
 
 def _use_default_rate(stage: Stage, text: str, restart: bool = False) -> list[Note]:
     rate = default_rate(stage.problem, stage.settings)
-    return [Note(text, f"Use α = {figure(rate)}", {"rate": None}, restart=restart)]
+    changes = {"rate": None} | (
+        {"schedule": None} if is_noisy(stage.problem, stage.settings) else {}
+    )
+    return [Note(text, f"Use α = {figure(rate)}", changes, restart=restart)]
 
 
 def _rate_too_large(stage: Stage, status: str | None) -> list[Note]:
@@ -189,31 +183,46 @@ def _rate_too_large(stage: Stage, status: str | None) -> list[Note]:
     return []
 
 
-def _rate_too_small(stage: Stage) -> list[Note]:
+def _too_slow(stage: Stage, status: str | None) -> list[Note]:
+    """Why the run will not arrive within its limit, or did not."""
     problem, settings, rule = stage.problem, stage.settings, stage.rule
-    if problem.loss in (PERCEPTRON, HINGE) or settings.optimizer != "plain" or not rule.tolerance:
+    if problem.loss == PERCEPTRON or not rule.tolerance or stage.referee.separation:
         return []
-    if rule.schedule == "search" or stage.referee.separation:
-        return []
-    least, greatest = extremes(curvature_bound(problem, settings))
-    rate = rule.descent.rate * batch_share(problem, settings)
     allowed = max(rule.default_steps, settings.steps or 0)
-    digits = -math.log(min(rule.tolerance, 0.5)) / (2 if settings.stochastic else 1)
-    steps = figure(round_down(min(digits / max(rate * least, 1e-290), 1e300), 1))
-    if rate * least * allowed > digits:
+    gave_up = status == "step-limit" and settings.steps in (None, allowed)
+    needed, usual = steps_needed(stage, rule.descent.rate), default_rate(problem, settings)
+    # The estimate is a low one, so a run may give up although it was not foreseen.
+    is_late = needed > allowed / (10 if gave_up else 1)
+    steps = figure(round_down(max(needed, allowed), 1))
+    if is_late and rule.descent.rate < usual / 3:
+        rate = figure(rule.descent.rate)
+        text = f"α = {rate} is too small to arrive: that takes {steps} steps or more."
+        if steps_needed(stage, usual) < allowed / 3 or problem.loss == HINGE:
+            return _use_default_rate(stage, text)
+        return [_solve_directly(stage, text)]
+    if gave_up and rule.schedule == "constant" and is_noisy(problem, settings) and not is_late:
+        text = "At a constant rate these steps never die down, so θ jitters about the optimum."
+        return [Note(text, "Let the rate decay", {"rate": None, "schedule": None})]
+    if gave_up and settings.chosen_method == "sgd" and settings.optimizer == "rmsprop":
+        text = "RMSProp damps each example's largest gradients, so SGD settles beside the optimum."
+        return [Note(text, "Use plain steps", {"optimizer": "plain", "rate": None})]
+    # Small batches leave more error than a ravine does, and a line search outruns the estimate.
+    is_foreseen = is_late and not settings.stochastic and rule.schedule != "search"
+    if not (gave_up or is_foreseen) or (ratio := narrowness(stage)) < _UNEVEN**2:
         return []
-    if settings.rate is not None and settings.rate < default_rate(problem, settings) / 3:
-        text = f"α = {figure(settings.rate)} is too small to arrive: that takes some {steps} steps."
-        return _use_default_rate(stage, text)
-    if not settings.scaled and any(_uneven_scales(problem.design.split, settings)):
+    if any(_uneven_scales(problem.design.split, settings)):
         return []
     text = (
-        f"J is a ravine, {figure(round_down(greatest / least, 2))} times as curved across as "
-        f"along, so descent takes some {steps} steps, past the limit of {counted(allowed, 'step')}."
+        f"J is a ravine, {figure(round_down(ratio, 2))} times as curved across as along, so "
+        f"descent does not reach the optimum within the limit of {counted(allowed, 'step')}."
     )
-    if problem.loss == SQUARED:
-        return [Note(text, "Use the normal equations", {"method": "exact"})]
-    return [Note(text, "Use Newton's method", {"method": "newton"})]
+    return [_solve_directly(stage, text)]
+
+
+def _solve_directly(stage: Stage, text: str) -> Note:
+    if stage.problem.loss == SQUARED:
+        return Note(text, "Use the normal equations", {"method": "exact"})
+    return Note(text, "Use Newton's method", {"method": "newton"})
 
 
 def _uneven_scales(split: Split, settings: Settings) -> Iterator[Note]:

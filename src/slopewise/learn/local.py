@@ -1,13 +1,14 @@
 """Locally weighted regression: it keeps the data, and fits a new line for each query."""
 
 import math
+from copy import copy
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from slopewise.data.dataset import Dataset, Floats, frozen, spread_rows
 from slopewise.data.errors import InputError
-from slopewise.data.limits import MAX_LOCAL_FEATURES
+from slopewise.data.limits import MAX_LOCAL_FEATURES, MAX_MAGNITUDE
 from slopewise.learn.compiled import kernel
 from slopewise.learn.design import split_of
 from slopewise.learn.rule import round_down
@@ -82,6 +83,22 @@ class LocalModel:
         predictions = mean_y + (slopes * (queries - x[closest] - means[:, :n])).sum(axis=1)
         mean_x, total = x[closest] + means[:, :n], total * np.exp(-0.5 * nearest)
         return LocalLines(predictions, slopes, np.sqrt(nearest), total, mean_x, mean_y, too_few)
+
+    def enough_tau(self, queries: Floats) -> float | None:
+        """A wider τ at which enough points count at each of these queries, if there is one."""
+        split, wider = self.split, copy(self)
+        units = self.widths / self.tau
+        ranges = np.maximum(
+            split.summary.high - queries.min(axis=0), queries.max(axis=0) - split.summary.low
+        )
+        widest = min(math.hypot(*(ranges / units)), MAX_MAGNITUDE)
+        # No narrower than this can matter, where the present τ is absurdly small.
+        wider.tau = max(self.tau, 1e-6 * widest)
+        while len(queries) and wider.tau < widest:
+            wider.tau = round_down(min(3 * wider.tau, MAX_MAGNITUDE), 2)
+            wider.widths = wider.tau * units
+            queries = queries[wider.fit(queries).too_few]
+        return None if len(queries) else wider.tau
 
     def score(self, held_out: bool = False, pairs: int = _SCORE_PAIRS) -> Score | None:
         split = self.split

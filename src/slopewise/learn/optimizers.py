@@ -7,6 +7,7 @@ from slopewise.learn.algorithms import (
     ADAGRAD,
     ADAM_DECAY,
     EPSILON,
+    LONGEST_ADAPTIVE_STEP,
     MOMENTUM,
     MOMENTUM_DECAY,
     NESTEROV,
@@ -48,6 +49,12 @@ def adam_freshness(t: int) -> tuple[float, float]:
     if t > 40_000:  # both powers have long been lost in rounding
         return 1.0, 1.0
     return 1 - MOMENTUM_DECAY ** float(t), 1 - ADAM_DECAY ** float(t)
+
+
+@inlined
+def l1_pull(optimizer: int, pull: float) -> float:
+    """An adaptive gain is vast until a weight has met a gradient, and would pin it at zero."""
+    return pull if optimizer in (PLAIN, MOMENTUM, NESTEROV) else min(pull, LONGEST_ADAPTIVE_STEP)
 
 
 @inlined

@@ -20,6 +20,7 @@ from slopewise.learn.stepper import Stepper
 
 BLOW_UP = 1e12  # J has grown by this factor: the run has diverged
 _PLAIN_TO_SEE = 0.01  # separable classes: the share of J's whole fall that may be left
+_PERFECT_FIT = 1e-8  # J, as a share of that of a model that has learnt nothing
 _MANY_ROWS = 20_000
 
 
@@ -32,7 +33,8 @@ class Referee:
 
     def next_check(self, state: State) -> int:
         """Checks come at the ends of passes: each one at first, then about 1% apart."""
-        if self.rule.tolerance == 0 and self.settings.chosen_method != "exact":
+        counts_updates = self.settings.steps is None and self.rule.default_updates is not None
+        if not (self.rule.tolerance or counts_updates or self.settings.chosen_method == "exact"):
             return self.last_step
         lap = int(state.counters[LAP])
         if self.settings.stop == "change" or not self.settings.descends:
@@ -58,7 +60,7 @@ class Referee:
                 status = "converged" if settled else None
             else:
                 status = self._by_optimum(state, settled)
-        if status is None and state.step >= self.last_step:
+        if status is None and (state.step >= self.last_step or self._is_out_of_updates(state)):
             status = "no-optimum" if self.separation else "step-limit"
         return replace(state, status=status) if status else state
 
@@ -74,6 +76,10 @@ class Referee:
     def _usual_score(self) -> float:
         target = self.problem.design.split.target.reach[0] if self.problem.loss == SQUARED else 1
         return float(target) + score_change(self.problem, self.first.theta)
+
+    def _is_out_of_updates(self, state: State) -> bool:
+        most = self.rule.default_updates if self.settings.steps is None else None
+        return most is not None and state.updates - self.first.updates >= most
 
     def _has_blown_up(self, state: State) -> bool:
         if not self.settings.descends or (self.problem.loss != SQUARED and not self.problem.l2):
@@ -102,8 +108,7 @@ class Referee:
             return "converged" if settled else None
         if self.problem.rows > _MANY_ROWS and state.counters[AGE] < min(8, self.last_step):
             return None  # a drag would otherwise solve the whole problem at every move
-        optimum = optimum_of(self.problem)
-        assert isinstance(optimum, Optimum)
+        optimum = self._optimum
         by_cost = self.settings.stochastic or self.problem.loss == HINGE
         if not by_cost and not self._has_the_coefficients(state.theta, optimum):
             return None
@@ -114,7 +119,7 @@ class Referee:
 
     def _cost_allowance(self, cost: float) -> float:
         """Relative, with a floor for a perfect fit."""
-        return self.rule.tolerance * max(cost, self.rule.tolerance * self._scale_of_cost)
+        return self.rule.tolerance * max(cost, _PERFECT_FIT * self._scale_of_cost)
 
     @lazy
     def _scale_of_cost(self) -> float:
@@ -133,19 +138,31 @@ class Referee:
     def _has_the_coefficients(self, theta: Floats, optimum: Optimum) -> bool:
         error, flat = (theta - optimum.theta).ravel(), self.problem.flat_directions
         if len(flat):  # then any point along these is as good as any other
-            error = error - (flat @ error) @ flat
+            error = error - (error @ self._along_flat) @ flat
         in_users_units = error.reshape(theta.shape) @ self.problem.design.basis.to_users
         return bool((np.abs(in_users_units) <= self._allowance).all())
 
     @lazy
-    def _allowance(self) -> Floats:
-        """The error allowed in each coefficient: relative, with a floor for those that are 0."""
-        design, tolerance = self.problem.design, self.rule.tolerance
+    def _optimum(self) -> Optimum:
         optimum = optimum_of(self.problem)
         assert isinstance(optimum, Optimum)
+        return optimum
+
+    @lazy
+    def _along_flat(self) -> Floats:
+        """Finds the nearest of many optima, where an error in a weight near 0 counts for most."""
+        sizes = np.abs(self._optimum.theta).ravel()
+        strictness = 1 / (1e-6 + sizes / (sizes.max() or 1))
+        inverse = np.linalg.pinv(self.problem.flat_directions * strictness)
+        return np.asarray(strictness[:, None] * inverse)
+
+    @lazy
+    def _allowance(self) -> Floats:
+        """The error allowed in each coefficient: relative, with a floor for those that are 0."""
+        design, tolerance, best = self.problem.design, self.rule.tolerance, self._optimum.theta
         sizes = np.sqrt(np.diag(design.gram) / self.problem.rows)
         typical = math.sqrt(2 * self._scale_of_cost / self.problem.weight)
-        noise = 1e-6 * tolerance * typical + 64 * ROUNDING * np.abs(optimum.theta * sizes).max()
+        noise = 1e-6 * tolerance * typical + 256 * ROUNDING * np.abs(best * sizes).max()
         floor = (noise / np.where(sizes > 0, sizes, 1)) @ np.abs(design.basis.to_users)
-        relative = tolerance * np.abs(optimum.theta @ design.basis.to_users)
-        return np.asarray(np.maximum(relative, floor))
+        exact = np.abs(best @ design.basis.to_users)
+        return np.where(exact <= floor, floor, np.maximum(tolerance * exact, floor / 32))

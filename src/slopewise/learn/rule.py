@@ -16,8 +16,10 @@ from slopewise.learn.settings import Settings
 COEFFICIENT_TOLERANCE = 1e-6
 COST_TOLERANCE = 1e-4
 NEWTON_STEPS = 100
-_WORK_BUDGET = 3e9  # rough nanoseconds that a hopeless run may take
+FLAT = 1e-14  # a curvature below this share of the greatest is rounding
+_WORK_BUDGET = 2.5e9  # rough nanoseconds that a hopeless run may take
 _POCKET_ROWS = 5_000  # up to here the pocket is looked at after every update
+_MOST_UPDATES = 10**6  # of a perceptron
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class Rule:
     tolerance: float
     default_steps: int  # counted from the last edit
     steps_per_lap: int
+    default_updates: int | None = None  # the perceptron's time goes on these, not on its steps
 
     def rate_at(self, age: int) -> float:
         return self.descent.rate / (1 + self.descent.decay * age)
@@ -68,7 +71,10 @@ def rule_of(problem: Problem, settings: Settings, watched: bool = False) -> Rule
         stop_when_settled=is_perceptron and tolerance > 0,
     )
     steps = _default_steps(problem, settings, schedule)
-    return Rule(descent, schedule, tolerance, steps, -(-problem.rows // size))
+    updates = None
+    if pocket_every == 1:
+        updates = int(round_down(min(_WORK_BUDGET / _pocket_work(problem), _MOST_UPDATES), 2))
+    return Rule(descent, schedule, tolerance, steps, -(-problem.rows // size), updates)
 
 
 def batch_size(problem: Problem, settings: Settings) -> int:
@@ -87,8 +93,8 @@ def curvature_bound(problem: Problem, settings: Settings) -> Floats:
 def extremes(hessian: Floats) -> tuple[float, float]:
     """The least curvature that is not zero, and the greatest."""
     curvatures = np.linalg.eigvalsh(hessian)
-    real = curvatures[curvatures > 1e-14 * curvatures[-1]]
-    return (float(real[0]), float(real[-1])) if curvatures[-1] > 0 else (1.0, 1.0)
+    real = curvatures[curvatures > max(FLAT * curvatures.max(initial=0), 1e-290)]
+    return (float(real[0]), float(real[-1])) if len(real) else (1.0, 1.0)
 
 
 def batch_share(problem: Problem, settings: Settings) -> float:
@@ -102,12 +108,15 @@ def default_rate(problem: Problem, settings: Settings) -> float:
     optimizer = OPTIMIZERS[settings.optimizer]
     if optimizer.adaptive:
         rate = 0.1 * _weight_size(problem) * (0.3 if settings.stochastic else 1)
-        return round_down(rate * optimizer.caution, 2)
+        return round_down(max(rate * optimizer.caution, 1e-300), 2)
     least, greatest = extremes(curvature_bound(problem, settings))
     if settings.schedule == "search":
         return round_down((4 if problem.loss == SQUARED else 64) / greatest, 2)
-    # 1/λ would reach the bottom of a round bowl in one step, with nothing to watch.
-    rate = min(1 / greatest, 0.2 / least) if problem.loss == SQUARED else 1 / greatest
+    rate = 1 / greatest
+    if problem.loss == SQUARED:  # 1/λ reaches the bottom of a round bowl with nothing to watch
+        rate = min(rate, 0.2 / least)
+    elif problem.loss == LOGISTIC and not settings.stochastic:
+        rate *= 1.5  # J still falls at every step, and it is far flatter near its optimum
     if settings.stochastic:
         size, x = batch_size(problem, settings), problem.design.x
         longest = max(float(np.einsum("ij,ij->i", x[r], x[r]).max()) for r in problem.blocks())
@@ -129,12 +138,14 @@ def _weight_size(problem: Problem) -> float:
 
 
 def _default_schedule(problem: Problem, settings: Settings) -> str:
-    if settings.rate is not None or problem.loss == PERCEPTRON or not settings.descends:
-        return "constant"
-    if settings.optimizer == "adagrad":  # it slows down by itself
-        return "constant"
-    noisy = settings.stochastic or problem.loss == HINGE or settings.optimizer == "rmsprop"
-    return "decay" if noisy else "constant"
+    return "decay" if settings.rate is None and is_noisy(problem, settings) else "constant"
+
+
+def is_noisy(problem: Problem, settings: Settings) -> bool:
+    """Whether steps stay long at the optimum, so that the rate must decay. AdaGrad's die down."""
+    if problem.loss == PERCEPTRON or not settings.descends or settings.optimizer == "adagrad":
+        return False
+    return settings.stochastic or problem.loss == HINGE or settings.optimizer == "rmsprop"
 
 
 def _decay(problem: Problem, settings: Settings, rate: float) -> float:
@@ -147,12 +158,14 @@ def _decay(problem: Problem, settings: Settings, rate: float) -> float:
     elif problem.loss != SQUARED:
         least = min(problem.l2, least) if problem.l2 else 1e-3 * least
     optimizer = OPTIMIZERS[settings.optimizer]
+    most = 0.1
     if optimizer.adaptive:  # it divides by the gradient's size, so compare with a plain step
+        most = min(most, 0.3 * rate / _weight_size(problem))  # steps of α must cover the distance
         plain = settings.changed(optimizer="plain", schedule="decay")
         rate = 0.3 * default_rate(problem, plain)
     elif optimizer.memory:
         rate *= 10
-    return round_down(min(0.5 * rate * least * batch_share(problem, settings), 0.1), 2)
+    return round_down(min(0.5 * rate * least * batch_share(problem, settings), most), 2)
 
 
 def example_work(problem: Problem, settings: Settings) -> float:
@@ -161,7 +174,12 @@ def example_work(problem: Problem, settings: Settings) -> float:
     work = outputs * (3 + 0.4 * width + 10 * (problem.loss == LOGISTIC))
     plain = settings.optimizer == "plain" and not problem.penalised and outputs == 1
     update = outputs * width * (0.5 if plain else 4) + 8
-    return work + update / batch_size(problem, settings)
+    shuffle = settings.stochastic * max(5, 250 / problem.rows)
+    return work + shuffle + update / batch_size(problem, settings)
+
+
+def _pocket_work(problem: Problem) -> float:
+    return problem.rows * problem.shape[0] * (1.5 + 0.2 * problem.shape[1])
 
 
 def _default_steps(problem: Problem, settings: Settings, schedule: str) -> int:
@@ -171,10 +189,11 @@ def _default_steps(problem: Problem, settings: Settings, schedule: str) -> int:
     work = size * example_work(problem, settings)
     if schedule == "search":
         work = 8 * work + 100_000
-    if problem.loss == PERCEPTRON and problem.rows <= _POCKET_ROWS:
-        work += problem.rows * problem.shape[0] * (1 + 0.2 * problem.shape[1])
+    drifts = settings.optimizer != "plain" or problem.penalised
+    if problem.loss == PERCEPTRON and problem.rows <= _POCKET_ROWS and drifts:
+        work += _pocket_work(problem)
     if settings.stop == "change":  # J is worked out after every pass
         work = 2 * work + 30_000 * size / problem.rows
     laps = 3 if settings.stochastic else 200
     most = 10**8 if settings.stochastic else 2 * 10**6
-    return int(round_down(max(min(_WORK_BUDGET / work, most), laps * problem.rows / size), 1))
+    return int(round_down(max(min(_WORK_BUDGET / work, most), laps * problem.rows / size), 2))

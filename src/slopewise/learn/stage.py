@@ -172,7 +172,7 @@ class Stage:
         if init == "random":
             draw = np.random.default_rng(self.settings.seed).standard_normal(shape)
             is_numbers = self.problem.loss == SQUARED and not design.split.classes
-            size = (design.split.target.deviation[0] or 1) if is_numbers else 1
+            size = design.split.target.divisor()[0] if is_numbers else 1
             if self.problem.loss != PERCEPTRON:  # so that the first line is within sight
                 draw *= size / np.sqrt(np.maximum(np.diag(design.gram) / self.problem.rows, 1))
             return draw * design.basis.live_columns

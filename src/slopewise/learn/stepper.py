@@ -1,6 +1,5 @@
 """Takes steps of one method on one problem, from any state. Knows nothing of when to stop."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
@@ -68,14 +67,19 @@ class Stepper:
         rate, before = self.rule.descent.rate, self.cost(state)
         while True:
             after = self.descend(state, self.rule.descent._replace(rate=rate), 1)
-            cost = self.cost(after) if self.is_tame(after) else math.inf
-            if cost < math.inf:
-                moved = (after.theta - state.theta).ravel()
-                if cost <= before * (1 + 8 * ROUNDING) - float(moved @ moved) / (2 * rate):
-                    return after, rate
-            if rate < 1e-300:
+            if rate < 1e-300 or (self.is_tame(after) and self._falls(state, before, after, rate)):
                 return after, rate
             rate /= 2
+
+    def _falls(self, state: State, cost: float, after: State, rate: float) -> bool:
+        moved = after.theta - state.theta
+        promised = float(np.vdot(moved, moved)) / rate
+        spare = cost - self.cost(after) - promised / 2
+        if abs(spare) > 64 * ROUNDING * cost:
+            return spare > 0
+        # The fall is lost in J's rounding. On a bowl, the change of gradient tells the same.
+        turn = self.problem.gradient(after.theta) - self.problem.gradient(state.theta)
+        return float(np.vdot(turn, moved)) <= promised * (1 + 1e-9)
 
     def _take(self, state: State, steps: int, updates: int) -> State:
         if self.settings.descends and self.rule.schedule != "search":
