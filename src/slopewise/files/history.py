@@ -17,7 +17,8 @@ from slopewise.learn.stage import Leg, Stage
 from slopewise.learn.state import State
 
 MAX_STEPS: Final = 100_000
-MAX_WORK: Final = 10**10  # steps × examples × weights: each row's loss takes a whole pass
+MAX_WORK: Final = 2 * 10**10  # of one run's rows, about ten seconds
+_LEAST_ROWS: Final = 100
 
 
 def write_history(document: Document, path: Path) -> str | None:
@@ -54,9 +55,14 @@ def _legs_so_far(run: Progress) -> list[Leg]:
     return [leg for leg in run.legs if leg.first.step <= run.state.step]
 
 
+def _most_rows(run: Progress) -> int:
+    """Each row's loss takes a pass over the data."""
+    work = max(leg.rows * (leg.first.theta.size + 20) for leg in _legs_so_far(run))
+    return max(_LEAST_ROWS, min(MAX_STEPS, MAX_WORK // work))
+
+
 def _fits(run: Progress) -> bool:
-    work = max(leg.rows * leg.first.theta.size for leg in _legs_so_far(run))
-    return run.state.step <= MAX_STEPS and run.state.step * work <= MAX_WORK
+    return run.state.step <= _most_rows(run)
 
 
 def _weight_names(leg: Leg) -> list[tuple[str, int]]:
@@ -71,7 +77,9 @@ def _weight_names(leg: Leg) -> list[tuple[str, int]]:
 def _moments(run: Progress) -> Iterator[tuple[Leg, State, dict[str, float | None], list[float]]]:
     """Replay starts afresh at each checkpoint, so another machine's rounding cannot build up."""
     saved = {state.step: state for state in (*(mark.state for mark in run.marks), run.state)}
-    checkpoints, legs, replays = sorted(saved), _legs_so_far(run), _fits(run)
+    known = sorted(step for step in saved if step < run.state.step)
+    checkpoints = [*known[:: 1 + len(known) // _most_rows(run)], run.state.step]
+    legs, replays = _legs_so_far(run), _fits(run)
     ends = [*(leg.first.step for leg in legs[1:]), run.state.step + 1]
     for leg, end in zip(legs, ends, strict=True):
         stage, state = Stage(leg.revision, leg.settings), leg.first

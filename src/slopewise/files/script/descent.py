@@ -3,15 +3,16 @@
 from typing import Final
 
 from slopewise.files.script import objective, order
+from slopewise.files.script.search import add_search
 from slopewise.files.script.source import Source, indented, weights
 from slopewise.learn.algorithms import (
     ADAM_DECAY,
     EPSILON,
+    LONGEST_ADAPTIVE_STEP,
     MOMENTUM_DECAY,
     OPTIMIZERS,
     RMSPROP_DECAY,
 )
-from slopewise.learn.basis import ROUNDING
 from slopewise.learn.run import Progress
 from slopewise.learn.stage import Stage
 from slopewise.learn.state import (
@@ -29,7 +30,8 @@ from slopewise.learn.state import (
 LONG_RUN: Final = 1_000_000  # steps; some ten seconds of Python
 
 _HEAVY = f"v = {MOMENTUM_DECAY} * v + g"
-_MOMENTUM_GAIN = f"alpha / {1 - MOMENTUM_DECAY:.2g}"
+_MOMENTUM_PULL = f"alpha * {{}} / {1 - MOMENTUM_DECAY:.2g}"
+_ADAPTIVE_PULL = f"alpha * np.minimum(gain * {{}}, {LONGEST_ADAPTIVE_STEP:g})"
 _ADAPTIVE = (f"gain = 1 / (np.sqrt(r) + {EPSILON})", "theta = theta - alpha * (g * gain)")
 
 
@@ -37,13 +39,13 @@ def _average(name: str, decay: float, of: str) -> str:
     return f"{name} = {decay} * {name} + (1 - {decay}) * {of}"
 
 
-# Each optimiser's lines, and the rate that its L1 step must match.
+# Each optimiser's lines, and how far its L1 step goes for a given strength.
 _UPDATES: Final = {
-    "plain": (["theta = theta - alpha * g"], "alpha"),
-    "momentum": ([_HEAVY, "theta = theta - alpha * v"], _MOMENTUM_GAIN),
-    "nesterov": ([_HEAVY, f"theta = theta - alpha * (g + {MOMENTUM_DECAY} * v)"], _MOMENTUM_GAIN),
-    "adagrad": (["r = r + g * g", *_ADAPTIVE], "alpha * gain"),
-    "rmsprop": ([_average("r", RMSPROP_DECAY, "g * g"), *_ADAPTIVE], "alpha * gain"),
+    "plain": (["theta = theta - alpha * g"], "alpha * {}"),
+    "momentum": ([_HEAVY, "theta = theta - alpha * v"], _MOMENTUM_PULL),
+    "nesterov": ([_HEAVY, f"theta = theta - alpha * (g + {MOMENTUM_DECAY} * v)"], _MOMENTUM_PULL),
+    "adagrad": (["r = r + g * g", *_ADAPTIVE], _ADAPTIVE_PULL),
+    "rmsprop": ([_average("r", RMSPROP_DECAY, "g * g"), *_ADAPTIVE], _ADAPTIVE_PULL),
     "adam": (
         [
             _average("v", MOMENTUM_DECAY, "g"),
@@ -51,7 +53,7 @@ _UPDATES: Final = {
             f"gain = 1 / (np.sqrt(r / (1 - {ADAM_DECAY} ** (t + 1))) + {EPSILON})",
             f"theta = theta - alpha * (v / (1 - {MOMENTUM_DECAY} ** (t + 1)) * gain)",
         ],
-        "alpha * gain",
+        _ADAPTIVE_PULL,
     ),
 }
 
@@ -80,8 +82,7 @@ def add_descent(source: Source, stage: Stage, run: Progress) -> None:
     )
     steps = "range(STEPS)" if "t0" in unused else "range(t0, STEPS)"
     if stage.rule.schedule == "search":
-        objective.add_cost(source, stage.problem)
-        source.paragraph(f"for t in {steps}:", *indented(*_search(stage)))
+        add_search(source, stage.problem, steps)
         return
     loop = f"for t in {steps}:"
     if _in_batches(stage):
@@ -174,9 +175,9 @@ def _shares(stage: Stage) -> bool:
 
 def _update(stage: Stage) -> list[str]:
     rule = stage.rule.descent
-    update, l1_rate = _UPDATES[stage.settings.optimizer]
+    update, l1_step = _UPDATES[stage.settings.optimizer]
     lines = ["alpha = RATE / (1 + DECAY * t)" if rule.decay else "", *update]
-    amount = f"{l1_rate} * {'share * ' * _shares(stage)}l1"
+    amount = l1_step.format("share * l1" if _shares(stage) else "l1")
     if rule.l1 and _in_batches(stage):
         lines += [
             "# L1 moves a weight towards zero and stops there; what it cannot use is saved up.",
@@ -202,20 +203,3 @@ def _pocket(stage: Stage) -> list[str]:
         look = ["moves += 1", f"if moves % {every} == 0:", *indented(*look)]
     look = look if _drifts(stage) else ["if slopes.any():", *indented(*look)]
     return ["# It never settles, so the answer is the pocket's: the best model met.", *look]
-
-
-def _search(stage: Stage) -> list[str]:
-    l1 = bool(stage.problem.l1)
-    return [
-        "# Halve α until J falls by half of what its slope promised.",
-        f"g = {objective.gradient(stage.problem)}",
-        f"alpha, before = RATE, cost(theta) * (1 + {8 * ROUNDING:.2g})",
-        "while True:",
-        "    moved = theta - alpha * g",
-        "    moved -= np.clip(moved, -alpha * l1, alpha * l1)" * l1,
-        "    promised = np.sum((moved - theta) ** 2) / alpha",
-        "    if cost(moved) <= before - promised / 2 or alpha < 1e-300:",
-        "        break",
-        "    alpha /= 2",
-        "theta = moved",
-    ]
