@@ -1,0 +1,1 @@
+"""Undo, the workers and playback: all that lies between an edit and a frame."""

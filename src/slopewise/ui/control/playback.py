@@ -1,0 +1,194 @@
+"""Sends documents and orders to the trainer, and pulls its frames on a display timer."""
+
+import time
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from slopewise.document.document import Document
+from slopewise.ui.control.jobs import Jobs
+from slopewise.ui.control.session import Change, Session
+from slopewise.ui.control.trainer import Report, Trainer
+
+if TYPE_CHECKING:
+    from slopewise.document.live import Frame
+    from slopewise.learn.predictor import Predictor
+    from slopewise.learn.watch.outlook import Outlook
+
+_FRAME_MS = 16
+
+
+class Playback(QObject):
+    moved = Signal()  # there is something new to draw
+    switched = Signal()  # between playing and not
+    failed = Signal(str)
+    _woken = Signal()
+
+    def __init__(self, session: Session, jobs: Jobs, parent: QObject) -> None:
+        super().__init__(parent)
+        self._session, self._jobs = session, jobs
+        self.frame: Frame | None = None
+        self.outlook: Outlook | None = None
+        self.models: tuple[Predictor, ...] = ()  # those of the frame, part of the way there
+        self.speed: float | None = None
+        self.glided = 1.0
+        self.warm = False  # the learning code is ready
+        self._wants_to_play = False  # stays on when a run ends, so that an edit wakes it
+        self._generation = self._fresh_since = self._shown_generation = 0
+        self._glide: tuple[tuple[Predictor, ...], float, float] | None = None
+        self._foreseen: object = None
+        self._ticking = False
+        self._timer = QTimer(self, interval=_FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+        self._woken.connect(self._start_ticking, Qt.ConnectionType.QueuedConnection)
+        self.trainer = Trainer(self._wake, self.failed.emit)
+        self.failed.connect(self.pause, Qt.ConnectionType.QueuedConnection)
+        session.changed.connect(self.load)
+
+    @property
+    def playing(self) -> bool:
+        frame = self.frame if self.is_current else None
+        return self._wants_to_play and not (frame and (frame.ended or frame.obstacle))
+
+    @property
+    def is_current(self) -> bool:
+        return self._shown_generation == self._generation
+
+    @property
+    def idle(self) -> bool:
+        return self.trainer.idle and not self._timer.isActive()
+
+    def load(self, document: Document, change: Change) -> None:
+        if change is Change.REPLACE:
+            self.stay()
+        self._generation += 1
+        restart = change in (Change.RESTART, Change.REPLACE)
+        if restart:
+            self._fresh_since = self._generation
+        if change is Change.REPLACE:
+            self.frame, self.outlook, self.models, self._glide = None, None, (), None
+            self._jobs.cancel("outlook")
+        self.trainer.load(document, self._generation, restart)
+        self.switched.emit()
+
+    def toggle(self) -> None:
+        if self.playing:
+            self.pause()
+        else:
+            self.play()
+
+    def play(self) -> None:
+        if self.frame and self.frame.ended and self.is_current:
+            self._session.restart()
+        self._set_playing(True)
+
+    def pause(self) -> None:
+        self._set_playing(False)
+
+    def restart(self) -> None:
+        self.stay()
+        self._session.restart()
+
+    def stay(self) -> None:
+        """Keep a run that has ended from waking at the next change."""
+        self._set_playing(self.playing)
+
+    def step(self, steps: int = 1, by_mistake: bool = False) -> None:
+        self.pause()
+        self.trainer.step(steps, by_mistake)
+
+    def seek(self, position: int) -> None:
+        self.pause()
+        self.trainer.seek(position)
+
+    def set_speed(self, speed: float | None) -> None:
+        """Steps a second; infinity is flat out, and None is automatic."""
+        self.speed = speed
+        self.trainer.set_speed(speed)
+        self.switched.emit()
+
+    def stop(self) -> None:
+        self._ticking = True  # so that the worker signals no more
+        self._timer.stop()
+        self._woken.disconnect()
+        self.trainer.stop()
+
+    def _set_playing(self, playing: bool) -> None:
+        if playing != self._wants_to_play:
+            self._wants_to_play = playing
+            self.trainer.play(playing)
+        self.switched.emit()
+
+    def _wake(self) -> None:
+        if not self._ticking:
+            self._woken.emit()
+
+    def _start_ticking(self) -> None:
+        if not self._ticking:
+            self._ticking = True
+            self._timer.start()
+            self._tick()
+
+    def _tick(self) -> None:
+        report = self.trainer.take()
+        if report is None and self._glide is None:
+            self._ticking = False
+            if (report := self.trainer.take()) is None:  # it may have come unannounced just now
+                self._timer.stop()
+                return
+            self._ticking = True
+        if report is not None and report.generation >= self._fresh_since:
+            self._accept(report)
+        self._move_models()
+        self.moved.emit()
+
+    def _accept(self, report: Report) -> None:
+        was_playing, before, frame = self.playing, self.frame, report.frame
+        self.frame, self._shown_generation, self.warm = frame, report.generation, True
+        if before is None or before.position != frame.position:
+            self._glide = (self.models, time.perf_counter(), report.glide) if report.glide else None
+        if self.is_current:
+            self._session.follow(frame)
+        self._foresee(frame)
+        if was_playing != self.playing:
+            self.switched.emit()
+
+    def _move_models(self) -> None:
+        targets = tuple(run.model for run in self.frame.runs) if self.frame else ()
+        self.models, self.glided = targets, 1.0
+        if self._glide is None:
+            return
+        origins, began, duration = self._glide
+        share = (time.perf_counter() - began) / duration
+        if (
+            share >= 1
+            or [m.basis for m in origins] != [m.basis for m in targets]
+            or any(a.theta.shape != b.theta.shape for a, b in zip(origins, targets, strict=True))
+        ):
+            self._glide = None
+            return
+        self.glided = eased = share * share * (3 - 2 * share)
+        self.models = tuple(
+            target.with_theta(origin.theta + eased * (target.theta - origin.theta))
+            for origin, target in zip(origins, targets, strict=True)
+        )
+
+    def _foresee(self, frame: "Frame") -> None:
+        from slopewise.learn.watch.outlook import outlook_of  # the trainer has loaded Numba by now
+
+        legs = [run.progress.leg for run in frame.runs]
+        status = frame.runs[0].state.status if legs else None
+        if (legs, status) == self._foreseen:
+            return
+        self._foreseen = (legs, status)
+        if legs:
+            self._jobs.submit("outlook", outlook_of(legs, status), self._take_outlook)
+        else:
+            self._jobs.cancel("outlook")
+            self.outlook = None
+
+    def _take_outlook(self, outlook: "Outlook") -> None:
+        if self.frame and self.frame.runs:
+            self.outlook = outlook
+            self.trainer.set_horizon(outlook.horizon)
+            self.moved.emit()

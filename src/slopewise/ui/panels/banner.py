@@ -1,0 +1,68 @@
+"""One sentence above the views, with buttons that act on it. Never a modal box."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
+
+from slopewise.ui.look.appearance import Appearance
+from slopewise.ui.widgets import (
+    IconButton,
+    column,
+    frame,
+    label,
+    paint_icons,
+    push_button,
+    row,
+)
+
+
+class Banners(QWidget):
+    """Each has a key: a new banner replaces an older one with the same."""
+
+    def __init__(self, appearance: Appearance) -> None:
+        super().__init__()
+        self._appearance = appearance
+        self._layout = column(parent=self, spacing=4)
+        self._shown: dict[str, QFrame] = {}
+        self.texts: dict[str, str] = {}
+        self.hide()
+
+    def say(
+        self,
+        key: str,
+        text: str,
+        buttons: Mapping[str, Callable[[], object]] | None = None,
+        extra: QWidget | None = None,
+        problem: bool = False,
+    ) -> None:
+        """A button closes its banner, then acts."""
+        self.dismiss(key)
+        banner = self._shown[key] = frame("note" if problem else "banner")
+        self.texts[key] = text
+        layout: QBoxLayout = row(label(text, wrap=True), parent=banner, margins=(11, 4, 4, 4))
+        layout.setStretch(0, 1)
+        if extra is not None:
+            layout.addWidget(extra)
+        for title, act in (buttons or {}).items():
+            button = push_button(title)
+            button.clicked.connect(partial(self._act, key, act))
+            layout.addWidget(button)
+        close = IconButton("close", "Dismiss this message", size=16)
+        close.clicked.connect(partial(self._act, key, None))
+        layout.addWidget(close)
+        paint_icons(banner, self._appearance.theme)
+        self._layout.addWidget(banner)
+        self.show()
+
+    def dismiss(self, key: str) -> None:
+        if banner := self._shown.pop(key, None):
+            del self.texts[key]
+            banner.hide()
+            banner.deleteLater()
+            self.setVisible(bool(self._shown))
+
+    def _act(self, key: str, act: Callable[[], object] | None) -> None:
+        self.dismiss(key)
+        if act is not None:
+            act()

@@ -1,0 +1,125 @@
+"""Play, step and speed, beside the timeline."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFrame, QToolButton, QWidget
+
+from slopewise.data.dataset import counted
+from slopewise.ui.control.workspace import Workspace
+from slopewise.ui.look.icons import icon
+from slopewise.ui.panels.fields import NumberField, Scale
+from slopewise.ui.panels.timeline import UNITS, Timeline
+from slopewise.ui.views.scene import Scene
+from slopewise.ui.widgets import Caption, Choice, IconButton, column, describe, label, row, toggle
+
+SLOWEST, USUAL_SPEED = 0.5, 5.0  # steps a second
+
+
+class Transport(QFrame):
+    def __init__(self, workspace: Workspace, actions: Mapping[str, QAction]) -> None:
+        super().__init__()
+        self._workspace, self._playback, self._action = (
+            workspace,
+            workspace.playback,
+            actions["play"],
+        )
+        self._hover = ""
+        self.setProperty("role", "card")
+        self.play = IconButton("", size=26)
+        self.play.setProperty("role", "play")
+        self.play.setFixedSize(40, 40)
+        self.play.clicked.connect(self._action.trigger)
+        describe(self.play, "Play or pause", "Play or pause (Space)")
+        scale = Scale(SLOWEST, 1e7, log=True, last=math.inf)
+        meaning = "Steps a second; for a perceptron, mistakes. Auto starts slowly and speeds up"
+        self.speed = NumberField("Speed", meaning, scale, auto=True, stacked=True)
+        self.speed.edited.connect(self._set_speed)
+        self.speed.refused.connect(workspace.refused)
+        before = [IconButton(actions[name], size=22) for name in ("restart", "step-back")]
+        after = [IconButton(actions[name], size=22) for name in ("step", "random-start")]
+        self.controls = QWidget()
+        column(
+            None, row(*before, self.play, *after, spacing=4), self.speed, None, parent=self.controls
+        )
+        self.controls.setFixedWidth(196)
+
+        self.timeline = Timeline()
+        self.timeline.sought.connect(self._playback.seek)
+        self.timeline.hovered.connect(self._show_hover)
+        self._quantity, self.position = label(role="heading"), Caption("soft")
+        self.unit = Choice("Time axis", "What the timeline counts", "quiet")
+        self.unit.offer(UNITS.items())
+        self.unit.activated.connect(self._set_axes)
+        self.log_time, self.log_loss = (self._toggle(name) for name in ("time", "loss"))
+        header = row(
+            self._quantity,
+            self.position,
+            self.unit,
+            self.log_time,
+            self.log_loss,
+            margins=(8, 0, 0, 0),
+        )
+        header.setStretch(1, 1)
+        plot = column(header, self.timeline, spacing=0)
+        row(self.controls, plot, parent=self, margins=(12, 4, 6, 3), spacing=8).setStretch(1, 1)
+        workspace.scene_changed.connect(self.show_scene)
+        workspace.appearance.changed.connect(self._show_state)
+        self._playback.switched.connect(self._show_state)
+        self._show_state()
+
+    def _toggle(self, axis: str) -> QToolButton:
+        button = toggle(f"log {axis}")
+        describe(button, f"Logarithmic {axis}", f"Put the {axis} axis on a logarithmic scale")
+        button.toggled.connect(self._set_axes)
+        return button
+
+    def _set_axes(self) -> None:
+        logs = {"log_time": self.log_time.isChecked(), "log_loss": self.log_loss.isChecked()}
+        unit = self.unit.key if self.sender() is self.unit else self.timeline.axes.unit
+        self.timeline.axes = replace(self.timeline.axes, unit=unit, **logs)
+        self._workspace.refresh()
+
+    def _set_speed(self, speed: float | None) -> None:
+        if speed is not None and speed <= 0:
+            self._workspace.refused.emit("Speed must be above 0 steps a second.")
+        else:
+            self._playback.set_speed(speed)
+
+    def _show_state(self) -> None:
+        playing, speed = self._playback.playing, self._playback.speed
+        self.play.setIcon(
+            icon("pause" if playing else "play", self._workspace.appearance.theme.paper)
+        )
+        self._action.setChecked(playing)
+        self.speed.show_value(speed or USUAL_SPEED, speed is None)
+        if speed is None:
+            self.speed.entry.show_text("")
+            self.speed.entry.setPlaceholderText("steps/s")
+
+    def _show_hover(self, text: str) -> None:
+        self._hover = text
+        self._show_position(self._workspace.scene)
+
+    def show_scene(self, scene: Scene) -> None:
+        self.timeline.show_scene(scene)
+        self._quantity.setText(self.timeline.quantity)
+        self.unit.offer(UNITS.items(), self.timeline.unit)
+        for control in (self.unit, self.log_time, self.log_loss):
+            control.setEnabled(bool(scene.runs))
+        self._show_position(scene)
+
+    def _show_position(self, scene: Scene) -> None:
+        frame, run = scene.frame, scene.run
+        text = f"step {frame.position:,}" if frame and not frame.obstacle else ""
+        if frame and len(scene.runs) > 1:
+            text = f"{counted(frame.position, 'example')} seen"
+        elif run and run.settings.model == "perceptron":
+            text += f", {counted(run.state.updates, 'update')}"
+        elif run and run.settings.stochastic:
+            text += f", pass {max(run.state.examples - 1, 0) // run.problem.rows + 1:,}"
+        if run and run.problem.sample is not run.problem:
+            text += "  (the curve is from a sample)"
+        self.position.setText(self._hover or text)

@@ -1,0 +1,1 @@
+"""The four views. Each draws a scene and reports what the user meant."""

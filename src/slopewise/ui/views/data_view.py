@@ -1,0 +1,172 @@
+"""The data and the model, in 2-D or in 3-D."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import Signal
+
+from slopewise.data.dataset import Floats
+from slopewise.learn.algorithms import LOGISTIC
+from slopewise.learn.wording import figure
+from slopewise.ui.drawing.canvas_3d import Canvas3D, Depth
+from slopewise.ui.drawing.shapes import Line, Shape, sheet
+from slopewise.ui.look.theme import faded, rgba
+from slopewise.ui.views import marks
+from slopewise.ui.views.axis_menu import AxisMenu
+from slopewise.ui.views.pane import Pane
+from slopewise.ui.views.picture import Picture
+from slopewise.ui.views.pictures_2d import flat_picture
+from slopewise.ui.views.pictures_3d import solid_picture
+from slopewise.ui.views.scene import Scene
+
+_FLAT_LAYERS = {"under": Depth.GLASS, "points": Depth.SOLID, "over": Depth.OVER, "tool": Depth.OVER}
+_SOLID_LAYERS = {
+    "points": Depth.SOLID,
+    "plane": Depth.GLASS,
+    "under": Depth.GLASS,
+    "over": Depth.OVER,
+    "tool": Depth.OVER,
+}
+
+
+class DataView(Pane):
+    probed = Signal(object)  # the features under the pointer, or None
+
+    def __init__(self, name: str) -> None:
+        flat = name == "data-2d"
+        meaning = f"The data and the model, in {name[-2]}-D"
+        super().__init__(name, meaning, _FLAT_LAYERS if flat else _SOLID_LAYERS)
+        self.picture: Picture | None = None
+        self._framed: object = None
+        self._dotted: object = None
+        self._planed: object = None
+        self._pixel: Floats | None = None
+        self._axes = AxisMenu("Features on the axes", "Edge-on" if flat else "")
+        self._axes.changed.connect(self.redraw)
+        self.extras.addWidget(self._axes)
+        self.canvas.pointer.hovered.connect(self._hover)
+
+    def go_home(self) -> None:
+        self._framed = None
+        super().go_home()
+        self.redraw()
+
+    def draw(self, scene: Scene) -> None:
+        canvas, data = self.canvas, scene.data
+        flat = canvas.dimensions == 2
+        wanted = 3 if data.classes and not flat else 2
+        self._axes.offer(data.feature_names, min(wanted, data.features), data.features > wanted)
+        chosen = self._axes.chosen
+        picture = (
+            flat_picture(scene, chosen, not self._axes.special)
+            if flat
+            else solid_picture(scene, chosen)
+        )
+        self.picture, axes = picture, picture.axes
+
+        framed = (
+            scene.bounds,
+            data.classes,
+            picture.equal,
+            [(a.name, a.low, a.high) for a in axes],
+        )
+        if framed != self._framed:
+            self._framed = framed
+            canvas.name_axes([axis.name for axis in axes], [axis.ticker for axis in axes])
+            ranges = np.array([(axis.low, axis.high) for axis in axes])
+            canvas.frame(ranges[:, 0], ranges[:, 1], picture.equal)
+        moving = (scene.model if picture.follows_model else None, scene.local)
+        dotted = (
+            framed,
+            scene.cloud,
+            scene.theme,
+            id(scene.test_rows) * len(scene.test_rows),
+            moving,
+        )
+        if dotted != self._dotted:
+            self._dotted = dotted
+            canvas.draw("points", marks.points(picture))
+        if (
+            not flat
+            and (planed := (framed, scene.theme, picture.work_level(scene.label))) != self._planed
+        ):
+            self._planed = planed
+            canvas.draw("plane", self._work_plane(picture))
+        under, over = picture.shapes(canvas.low, canvas.high)
+        canvas.draw("under", [*under[:1], *marks.residuals(picture), *under[1:]])
+        canvas.draw("over", [*marks.rings(picture), *over])
+        self.title.setText(picture.title)
+        hint = "Click to add a point." if flat else "Drag to orbit; click to add a point."
+        self.set_note(" ".join(filter(None, (picture.note, scene.cloud.note))) or hint)
+        if self._pixel is not None:
+            self._read_out(self._pixel)
+
+    def examples_at(
+        self, picture: Picture, pixels: Floats, label: int, like: Floats | None = None
+    ) -> Floats:
+        """Rows of x and y under these pixels; a row `like` stays at its own depth in 3-D."""
+        canvas = self.canvas
+        if isinstance(canvas, Canvas3D):
+            axis, level = picture.work_axis, picture.work_level(label)
+            if like is not None:
+                level = picture.place(like[None, :-1], like[-1:])[0, axis]
+            places = canvas.landing(pixels, axis, level)
+            places = places[~np.isnan(places[:, 0])]
+        else:
+            places = canvas.to_units(pixels[[canvas.holds(pixel) for pixel in pixels]])
+        base = picture.new_example(label) if like is None else like
+        return picture.examples_at(places, base) if len(places) else np.empty((0, len(base)))
+
+    def pixels_of(self, picture: Picture, x: Floats, y: Floats) -> Floats:
+        return np.asarray(self.canvas.to_pixels(picture.place(x, y)))
+
+    def show_tool(self, shapes: Sequence[Shape]) -> None:
+        self.canvas.draw("tool", shapes)
+
+    def _work_plane(self, picture: Picture) -> list[Shape]:
+        low, high, axis = self.canvas.low, self.canvas.high, picture.work_axis
+        a, b = (j for j in range(3) if j != axis)
+        corners = np.empty((2, 2, 3))
+        corners[..., axis] = picture.work_level(picture.scene.label)
+        corners[..., a], corners[..., b] = np.meshgrid((low[a], high[a]), (low[b], high[b]))
+        edge, color = corners.reshape(4, 3)[[0, 1, 3, 2, 0]], picture.theme.soft
+        return [sheet(corners, rgba(faded(color, 0.07))), Line(edge, faded(color, 0.55), 1)]
+
+    def _hover(self, pixel: Floats | None) -> None:
+        self._pixel = pixel
+        x = None if pixel is None else self._read_out(pixel)
+        if x is None:
+            self.set_readout("")
+        if self.scene and self.scene.local:
+            self.probed.emit(x)
+
+    def _read_out(self, pixel: Floats) -> Floats | None:
+        picture = self.picture
+        if picture is None or not len(
+            rows := self.examples_at(picture, pixel[None], picture.scene.label)
+        ):
+            return None
+        scene, x = picture.scene, rows[:1, :-1]
+        columns = [axis.column for axis in picture.axes if axis.column is not None]
+        names = scene.data.feature_names
+        text = ",  ".join(f"{names[j]} = {figure(x[0, j], 3)}" for j in columns if j < len(names))
+        self.set_readout("  →  ".join(filter(None, (text, _prediction(scene, x)))))
+        return np.asarray(x[0])
+
+
+def _prediction(scene: Scene, x: Floats) -> str:
+    if scene.local:
+        at_probe = np.array_equal(scene.local.query, x[0])
+        value = scene.local.line.predictions[0] if at_probe else scene.local.surface.scores(x)[0, 0]
+        return f"ŷ {'=' if at_probe else '≈'} {figure(value)}"
+    if scene.run is None:
+        return ""
+    model = scene.run.model
+    outputs = model.outputs(x)[0]
+    if not model.classes:
+        return f"ŷ = {figure(outputs[0])}"
+    name = scene.data.classes[model.labels(x)[0]]
+    if model.loss != LOGISTIC:
+        return f"{name}, score {figure(outputs.max(), 3)}"
+    chance = outputs.max() if len(outputs) > 1 else max(outputs[0], 1 - outputs[0])
+    return f"{name}, probability {figure(chance, 3)}"

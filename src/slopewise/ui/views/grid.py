@@ -1,0 +1,93 @@
+"""Lays out the views that are on show, and feeds them the scene."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from slopewise.document.document import VIEWS
+from slopewise.ui.control.editor import Editor
+from slopewise.ui.control.workspace import Workspace
+from slopewise.ui.drawing.canvas_3d import Canvas3D
+from slopewise.ui.views.data_view import DataView
+from slopewise.ui.views.loss_view import LossView
+from slopewise.ui.views.pane import Pane
+from slopewise.ui.views.scene import Scene
+from slopewise.ui.widgets import paint_icons
+
+
+class ViewGrid(QWidget):
+    rearranged = Signal()
+
+    def __init__(self, workspace: Workspace, shown: Sequence[str]) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.shown: tuple[str, ...] = ()
+        self.maximised: str | None = None
+        self._layout = QGridLayout(self)
+        self._layout.setContentsMargins(0, 0, 0, 0)
+        self._layout.setSpacing(6)
+        self.panes: dict[str, Pane] = {name: self._build(name) for name in VIEWS}
+        workspace.scene_changed.connect(self.show_scene)
+        self.arrange(shown)
+
+    def _build(self, name: str) -> Pane:
+        workspace = self._workspace
+        pane: Pane
+        if name.startswith("data"):
+            pane = DataView(name)
+            Editor(pane, workspace.session, workspace.tools)
+            pane.probed.connect(workspace.playback.trainer.point_at)
+            pane.reset.connect(workspace.refit)
+        else:
+            pane = LossView(name, workspace.surveyor)
+            pane.previewed.connect(workspace.preview)
+            pane.start_chosen.connect(workspace.start_from)
+            pane.start_released.connect(workspace.session.end_gesture)
+            pane.lens_changed.connect(workspace.refresh)
+        pane.setParent(self)
+        pane.maximise_toggled.connect(self.toggle_maximised)
+        return pane
+
+    @property
+    def visible(self) -> tuple[str, ...]:
+        return (self.maximised,) if self.maximised else self.shown
+
+    def toggle(self, name: str) -> None:
+        """The last view cannot be hidden."""
+        self.arrange(set(self.visible) ^ {name} or self.visible)
+
+    def toggle_maximised(self, name: str) -> None:
+        self.arrange(self.shown, None if self.maximised == name else name)
+
+    def arrange(self, shown: Sequence[str] | set[str], maximised: str | None = None) -> None:
+        self.shown, self.maximised = tuple(name for name in VIEWS if name in shown), maximised
+        visible = self.visible
+        for name, pane in self.panes.items():
+            self._layout.removeWidget(pane)
+            pane.setVisible(name in visible)
+            pane.maximise.setProperty("glyph", "restore" if name == maximised else "maximise")
+        places = {
+            1: [(0, 0, 2, 2)],
+            2: [(0, 0, 2, 1), (0, 1, 2, 1)],
+            3: [(0, 0, 2, 1), (0, 1, 1, 1), (1, 1, 1, 1)],
+            4: [(0, 0, 1, 1), (0, 1, 1, 1), (1, 0, 1, 1), (1, 1, 1, 1)],
+        }[len(visible)]
+        for name, place in zip(visible, places, strict=True):
+            self._layout.addWidget(self.panes[name], *place)
+        for index in (0, 1):
+            self._layout.setColumnStretch(index, 1)
+            self._layout.setRowStretch(index, 1)
+        paint_icons(self, self._workspace.appearance.theme)
+        self._workspace.surveying = any(name.startswith("loss") for name in visible)
+        self._workspace.refresh()
+        self.rearranged.emit()
+
+    def show_scene(self, scene: Scene) -> None:
+        for name in self.visible:
+            self.panes[name].show_scene(scene)
+
+    def release(self) -> None:
+        for pane in self.panes.values():
+            if isinstance(pane.canvas, Canvas3D):
+                pane.canvas.release()
