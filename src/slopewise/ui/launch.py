@@ -61,6 +61,7 @@ def launch(
     path: Path | None = None,
     options: Mapping[str, Any] | None = None,
 ) -> int:
+    bare = document is None and not options and not play
     document = document or first_document(options or {})
     app = application()
     from slopewise.ui.window import MainWindow
@@ -71,6 +72,7 @@ def launch(
     gc.disable()  # the workspace collects, on this thread
     try:
         window = MainWindow(document, path)
+        window.teaching.begin(lesson, bare)
         window.show()
         window.workspace.playback.set_speed(speed)
         if play:

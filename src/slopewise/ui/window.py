@@ -10,6 +10,8 @@ from slopewise.document.document import VIEWS, Document
 from slopewise.ui.commands import Commands
 from slopewise.ui.control.session import Change
 from slopewise.ui.control.workspace import Workspace
+from slopewise.ui.export import Exporter
+from slopewise.ui.filing import Filing
 from slopewise.ui.look.appearance import dress
 from slopewise.ui.look.icons import app_icon
 from slopewise.ui.menus import THEME_TITLES, Menus
@@ -21,6 +23,7 @@ from slopewise.ui.panels.inspector import Inspector
 from slopewise.ui.panels.tool_bar import ToolBar
 from slopewise.ui.panels.transport import Transport
 from slopewise.ui.preferences import preferences, remembered
+from slopewise.ui.teaching import Teaching
 from slopewise.ui.views.grid import ViewGrid
 from slopewise.ui.widgets import column, paint_icons, row, scrolling
 
@@ -50,6 +53,12 @@ class MainWindow(QMainWindow):
         self.inspector = Inspector(workspace)
         self.commands = Commands(self)
         self._lay_out()
+        self.filing, self.exporter, self.teaching = Filing(self), Exporter(self), Teaching(self)
+        self.menus.menu["File"].addSeparator()
+        self.menus.add(self.menus.menu["File"], "quit", "Quit", "Ctrl+Q")
+        self.menus.on("quit", self._quit)
+        self._quitting = False
+        self._fit_theme()
 
         workspace.appearance.changed.connect(self._dress)
         workspace.refused.connect(self.refuse)
@@ -71,12 +80,13 @@ class MainWindow(QMainWindow):
         central.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click on a view leaves a text field
         self.setCentralWidget(central)
         central.setFocus()
-        self._fit_theme()
 
     @property
     def idle(self) -> bool:
         """Nothing is being computed, and all that was has been drawn."""
-        return self.workspace.idle and self.inspector.idle
+        return all(
+            part.idle for part in (self.workspace, self.inspector, self.filing, self.exporter)
+        )
 
     def refuse(self, message: str) -> None:
         self.banners.say("refusal", message, problem=True)
@@ -117,7 +127,18 @@ class MainWindow(QMainWindow):
         super().showEvent(event)
         QTimer.singleShot(30, self, self.workspace.start)
 
+    def _quit(self) -> None:
+        self._quitting = True
+        self.close()
+        self._quitting = False
+
     def closeEvent(self, event: QCloseEvent) -> None:
+        by_user = self._quitting or event.spontaneous()
+        if not (self.teaching.may_close(by_user) and self.filing.may_close(by_user)):
+            event.ignore()
+            return
+        self.exporter.close()
+        self.filing.close()
         preferences().setValue("geometry", self.saveGeometry())
         self.workspace.close()
         self.views.release()

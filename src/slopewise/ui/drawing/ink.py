@@ -21,7 +21,7 @@ _LONG_LINE = 260  # points; Qt joins the corners of longer thick lines very slow
 def arrow_label_offset(tail: Floats, tip: Floats, text: str) -> Floats:
     """In pixels: just beyond the tip."""
     along: Floats = (tip - tail) / (math.hypot(*(tip - tail)) or 1)
-    return along * np.array([8 + 3.5 * len(text), 12])
+    return np.asarray(along * np.array([8 + 3.5 * len(text), 12]))
 
 
 def polygon(pixels: Floats) -> QPolygonF:

@@ -1,0 +1,20 @@
+"""Pictures and other exports."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+
+if TYPE_CHECKING:
+    from slopewise.ui.window import MainWindow
+
+
+class Exporter(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+
+    @property
+    def idle(self) -> bool:
+        return True
+
+    def close(self) -> None:
+        pass
