@@ -10,7 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from files.made_documents import AWKWARD_NAMES, at_step, edited, raced, sample
+from files.made_documents import AWKWARD_NAMES, at_step, edited, go_to, raced, sample
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -20,6 +20,7 @@ from slopewise.document.outcome import outcome
 from slopewise.document.playthrough import played
 from slopewise.files.script import descent, write_script
 from slopewise.learn.algorithms import METHODS, MODELS, OPTIMIZERS
+from slopewise.learn.run import Run
 from slopewise.learn.stage import Stage
 
 ALGORITHMS = [(model, method) for model, row in MODELS.items() for method in row.methods]
@@ -157,6 +158,15 @@ def test_an_edited_run_goes_on_from_its_last_edit_and_says_so(path):
     check(edited(), path)
     assert "edited at step 17" in write_script(edited(), path)
     assert "edited at step 17" in " ".join(ast.get_docstring(ast.parse(path.read_bytes())).split())
+
+
+@pytest.mark.parametrize("change", [{"steps": 500}, {"method": "sgd"}, {"scale": False}], ids=str)
+def test_it_goes_on_from_a_change_of_settings_in_mid_pass(change, path):
+    document = at_step(sample(method="minibatch", optimizer="adam", l1=0.01, tolerance=0), 6)
+    run = Run.resume(document.progress[0])
+    run.change(document.revision, document.settings.changed(**change))
+    go_to(run, 40)
+    check(replace(document, settings=run.stage.settings, progress=(run.progress,)), path)
 
 
 def test_of_a_race_it_repeats_the_present_settings(path):
