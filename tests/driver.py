@@ -47,6 +47,12 @@ class Driver:
     def run(self):
         return self.scene.run
 
+    def dispose(self):
+        if self.window is not None:
+            self.window.close()
+            self.window.deleteLater()
+            self.window = self.workspace = self.session = self.playback = None
+
     def settle(self):
         self.qtbot.waitUntil(lambda: self.window.idle, timeout=120_000)
         self.qtbot.wait(1)
@@ -74,7 +80,7 @@ class Driver:
     def view(self, name):
         return self.window.findChild(QWidget, name)
 
-    def _surface(self, name):
+    def surface(self, name):
         view = self.view(name)
         return view.viewport() if hasattr(view, "viewport") else view
 
@@ -90,17 +96,17 @@ class Driver:
         return pane.pixels_of(pane.picture, data.x[[row]], data.y[[row]])[0]
 
     def click(self, name, where, button=LEFT, settle=True):
-        QTest.mouseClick(self._surface(name), button, pos=self.pixel(name, where))
+        QTest.mouseClick(self.surface(name), button, pos=self.pixel(name, where))
         if settle:
             self.settle()
 
     def hover(self, name, where):
-        point = self._surface(name).mapTo(self.window, self.pixel(name, where))
+        point = self.surface(name).mapTo(self.window, self.pixel(name, where))
         QTest.mouseMove(self.window.windowHandle(), point)
         self.settle()
 
     def drag(self, name, start, end, moves=6):
-        surface, start, end = self._surface(name), self.pixel(name, start), self.pixel(name, end)
+        surface, start, end = self.surface(name), self.pixel(name, start), self.pixel(name, end)
         QTest.mousePress(surface, LEFT, pos=start)
         for move in range(1, moves + 1):
             QTest.mouseMove(surface, start + (end - start) * (move / moves))

@@ -13,7 +13,7 @@ from PySide6.QtCore import QEvent
 
 from slopewise.data.generators import recipe_of
 from slopewise.document.document import Document, example
-from slopewise.ui.launch import application
+from slopewise.ui.application import application
 
 
 @pytest.fixture(scope="session")
@@ -62,8 +62,7 @@ def open_window(qapp, qtbot, tmp_path, monkeypatch, capfd):
     gc.disable()  # as the entry point does
     yield opener
     for driver in drivers:
-        driver.window.close()
-        driver.window.deleteLater()
+        driver.dispose()
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     workers = [each for each in threading.enumerate() if each.name.startswith("slopewise")]
     for worker in workers:

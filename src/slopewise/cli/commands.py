@@ -36,12 +36,13 @@ def window(options: Namespace) -> int:
     else:
         document, path = load(options), options.file if is_document(options.file) else None
 
-    from slopewise.ui.launch import checked_speed, launch
+    from slopewise.ui.launch import checked_speed, launch, leave_if_busy
 
     speed = checked_speed(options.speed)
     code: int = launch(
         document, play=options.play, speed=speed, lesson=options.lesson, path=path, options=given
     )
+    leave_if_busy(code)
     return code
 
 

@@ -2,19 +2,20 @@
 
 import gc
 import math
+import os
 import signal
 import sys
-from collections.abc import Mapping
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from slopewise.data.errors import InputError
 from slopewise.data.generators import recipe_of
 from slopewise.document.document import Document, example
-
-if TYPE_CHECKING:
-    from PySide6.QtWidgets import QApplication
+from slopewise.ui.application import application
 
 
 def checked_speed(speed: float | str | None) -> float | None:
@@ -28,19 +29,6 @@ def checked_speed(speed: float | str | None) -> float | None:
     if not value > 0:
         raise InputError(f"The speed must be a number of steps a second, or max; not {speed!r}.")
     return value
-
-
-def application() -> "QApplication":
-    from PySide6.QtCore import Qt
-    from PySide6.QtWidgets import QApplication
-
-    if not isinstance(app := QApplication.instance(), QApplication):
-        QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
-        app = QApplication(["slopewise"])
-    app.setApplicationName("Slopewise")
-    app.setDesktopFileName("slopewise")
-    app.setStyle("Fusion")
-    return app
 
 
 def first_document(options: Mapping[str, Any]) -> Document:
@@ -64,22 +52,46 @@ def launch(
     bare = document is None and not options and not play
     document = document or first_document(options or {})
     app = application()
+    from PySide6.QtCore import QEvent
+
     from slopewise.ui.window import MainWindow
 
-    interval, collecting = sys.getswitchinterval(), gc.isenabled()
-    interrupt = signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python cannot hear it during exec()
-    sys.setswitchinterval(0.0005)  # the window and the worker each need the GIL only briefly
-    gc.disable()  # the workspace collects, on this thread
-    try:
+    with _interpreter_fit_for_qt():
         window = MainWindow(document, path)
+        sys.excepthook = window.faults.hook
         window.teaching.begin(lesson, bare)
         window.show()
         window.workspace.playback.set_speed(speed)
         if play:
             window.workspace.playback.play()
-        return app.exec()
+        code = app.exec()
+        window.deleteLater()  # on this thread, and while the application still lives
+        app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        return code
+
+
+@contextmanager
+def _interpreter_fit_for_qt() -> Iterator[None]:
+    interval, collecting, hook = sys.getswitchinterval(), gc.isenabled(), sys.excepthook
+    interrupt = signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python cannot hear it during exec()
+    sys.setswitchinterval(0.0005)  # the window and the worker each need the GIL only briefly
+    gc.disable()  # the workspace collects, on this thread
+    try:
+        yield
     finally:
         sys.setswitchinterval(interval)
         signal.signal(signal.SIGINT, interrupt)
+        sys.excepthook = hook
         if collecting:
             gc.enable()
+
+
+def leave_if_busy(code: int) -> None:
+    """End the process now if a worker is still inside one long call, such as the compiler.
+
+    An orderly exit would unload libraries under it.
+    """
+    if any(thread.name.startswith("slopewise") for thread in threading.enumerate()):
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            stream.flush()
+        os._exit(code)

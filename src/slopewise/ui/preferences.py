@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from platformdirs import user_log_path
 from PySide6.QtCore import QSettings
 
 
@@ -18,3 +19,7 @@ def preferences() -> QSettings:
 def remembered(key: str, default: str = "") -> str:
     value = preferences().value(key, default)
     return value if isinstance(value, str) else default
+
+
+def log_path() -> Path:
+    return Path(os.environ.get("SLOPEWISE_HOME") or user_log_path("slopewise")) / "errors.log"

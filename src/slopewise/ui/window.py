@@ -11,6 +11,7 @@ from slopewise.ui.commands import Commands
 from slopewise.ui.control.session import Change
 from slopewise.ui.control.workspace import Workspace
 from slopewise.ui.export import Exporter
+from slopewise.ui.faults import Faults
 from slopewise.ui.filing import Filing
 from slopewise.ui.look.appearance import dress
 from slopewise.ui.look.icons import app_icon
@@ -43,6 +44,7 @@ class MainWindow(QMainWindow):
         dress(self, workspace.appearance.theme)
         self.menus = Menus(self)
         self.banners = Banners(workspace.appearance)
+        self.faults = Faults(self.banners)
         self.data_panel, self.algorithm_panel = DataPanel(workspace), AlgorithmPanel(workspace)
         self.tool_bar = ToolBar(workspace, self.menus.actions)
         views = [name for name in remembered("views").split() if name in VIEWS]
@@ -61,6 +63,7 @@ class MainWindow(QMainWindow):
         self._fit_theme()
 
         workspace.appearance.changed.connect(self._dress)
+        workspace.failed.connect(self.faults.report)
         workspace.refused.connect(self.refuse)
         workspace.session.changed.connect(self._follow_change)
         workspace.session.saved.connect(self._show_title)

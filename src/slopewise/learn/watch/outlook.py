@@ -47,11 +47,20 @@ def outlook_of(legs: Sequence[Leg], status: str | None) -> Iterator[Outlook | No
     yield None
     optimum = optimum_of(stage.problem)
     best = optimum if isinstance(optimum, Optimum) else None
+    anchor = stage.as_shown(best.theta if best else interesting.theta).ravel()
+    if (
+        best
+        and stage.settings.descends
+        and not stage.problem.l1
+        and states[-1].status != "diverged"
+    ):
+        flat = stage.problem.flat_directions  # of many equal optima, the one that it heads for
+        anchor = anchor + flat @ (states[-1].theta.ravel() - anchor) @ flat
     outlook = Outlook(
         problem=stage.shown,
         horizon=max(horizon, 1),
         trial=np.array([stage.as_shown(state.theta).ravel() for state in states]),
-        anchor=stage.as_shown(best.theta if best else interesting.theta).ravel(),
+        anchor=anchor,
         optimum=stage.predictor(best.theta) if best else None,
         least_cost=best.cost if best else None,
         rate_limit=stable_limit(stage),

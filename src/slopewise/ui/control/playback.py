@@ -160,18 +160,10 @@ class Playback(QObject):
             return
         origins, began, duration = self._glide
         share = (time.perf_counter() - began) / duration
-        if (
-            share >= 1
-            or [m.basis for m in origins] != [m.basis for m in targets]
-            or any(a.theta.shape != b.theta.shape for a, b in zip(origins, targets, strict=True))
-        ):
+        if between := glide(origins, targets, share):
+            self.models, self.glided = between
+        else:
             self._glide = None
-            return
-        self.glided = eased = share * share * (3 - 2 * share)
-        self.models = tuple(
-            target.with_theta(origin.theta + eased * (target.theta - origin.theta))
-            for origin, target in zip(origins, targets, strict=True)
-        )
 
     def _foresee(self, frame: "Frame") -> None:
         from slopewise.learn.watch.outlook import outlook_of  # the trainer has loaded Numba by now
@@ -192,3 +184,21 @@ class Playback(QObject):
             self.outlook = outlook
             self.trainer.set_horizon(outlook.horizon)
             self.moved.emit()
+
+
+def glide(
+    origins: "tuple[Predictor, ...]", targets: "tuple[Predictor, ...]", share: float
+) -> "tuple[tuple[Predictor, ...], float] | None":
+    """The models after this share of the time, and the share of the way. None once there."""
+    if (
+        share >= 1
+        or [m.basis for m in origins] != [m.basis for m in targets]
+        or any(a.theta.shape != b.theta.shape for a, b in zip(origins, targets, strict=True))
+    ):
+        return None
+    eased = share * share * (3 - 2 * share)
+    models = tuple(
+        target.with_theta(origin.theta + eased * (target.theta - origin.theta))
+        for origin, target in zip(origins, targets, strict=True)
+    )
+    return models, eased

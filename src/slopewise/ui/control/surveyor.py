@@ -119,7 +119,7 @@ class Surveyor(QObject):
         if outlook.optimum is None:
             inside = np.vstack([inside, plane.places(outlook.trial[:1])])
         low, high = inside.min(axis=0), inside.max(axis=0)
-        centre, half = (low + high) / 2, (high - low) / 2 + 0.17 * far
+        centre, half = (low + high) / 2, (high - low) / 2 + 0.24 * far
         if len(half) == 1:
             centre, half = target, np.array([1.3 * far])
 

@@ -16,6 +16,7 @@ class Camera:
     azimuth: float = -62.0
     elevation: float = 22.0
     magnification: float = 1.0
+    extent: float = 0.58  # of the box's depth on the screen, at the usual elevation
     height: float = 0.72  # of the box, for its width
 
     def orbited(self, pixels: Floats) -> "Camera":
@@ -39,7 +40,7 @@ class Camera:
         view[:3, :3] = np.array([right, np.cross(eye, right), eye]) * (1, 1, self.height)
         view[2, 3] = -_DISTANCE
         # It fits from any side, so that the scale holds still during an orbit.
-        room = np.maximum(size / 2 - _MARGIN * zoom, 10) / (1.42, 0.56 + 0.93 * self.height)
+        room = np.maximum(size / 2 - _MARGIN * zoom, 10) / (1.42, self.extent + 0.93 * self.height)
         across, up = _DISTANCE * self.magnification * room.min() / (size / 2)
         near, far = 1.0, 3 * _DISTANCE
         depth = [0, 0, (far + near) / (near - far), 2 * far * near / (near - far)]

@@ -89,12 +89,20 @@ class Canvas2D(pg.PlotWidget):  # type: ignore[misc]
         self._wanted = (low, high, equal)
         self._fit()
 
+    @property
+    def wanted(self) -> tuple[Floats, Floats, bool]:
+        """What `frame` was last given."""
+        return self._wanted
+
     def draw(self, layer: str, shapes: Sequence[Shape]) -> None:
         item = self._layers[layer]
         if shapes or item.shapes:
             item.shapes = shapes
             item.setVisible(bool(shapes))
             item.update()
+
+    def shapes(self) -> list[Shape]:
+        return [shape for layer in self._layers.values() for shape in layer.shapes]
 
     def stop_caching(self) -> None:
         """A cached layer would be exported as pixels."""
@@ -146,6 +154,7 @@ class Canvas2D(pg.PlotWidget):  # type: ignore[misc]
         for axis, name in zip(self._axes, self._names, strict=True):
             short = name if len(name) <= 40 else name[:39] + "…"
             axis.setLabel(html.escape(short) or None, color=self.theme.ink)
+            axis.resizeEvent()  # only this centres the name
         self._axes[0].setHeight((33 if self._names[0] else 20) * self.theme.zoom)
 
     def _resized(self) -> None:

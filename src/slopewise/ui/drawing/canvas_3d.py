@@ -93,6 +93,9 @@ class Canvas3D(QOpenGLWidget):
             item.shapes, item.count = shapes, None
             self.update()
 
+    def shapes(self) -> list[Shape]:
+        return [shape for layer in self._layers.values() for shape in layer.shapes]
+
     def look(self, camera: Camera) -> None:
         self.camera, self._texts = replace(camera, height=self.camera.height), None
         self.update()
@@ -180,7 +183,7 @@ class Canvas3D(QOpenGLWidget):
         program.setUniformValue(uniform("half_size"), QVector2D(*self.extent / 2))
         program.setUniformValue(uniform("paper"), paper)
         program.setUniformValue1f(uniform("ratio"), self.devicePixelRatioF())
-        program.setUniformValue1f(uniform("nearer"), 0.0016)
+        program.setUniformValue1f(uniform("nearer"), 0.0025)
         for layer in (self._walls, *self._layers.values()):
             if layer.shapes:
                 self._paint_layer(program, layer)
@@ -242,7 +245,7 @@ class Canvas3D(QOpenGLWidget):
                 if area.adjusted(-30, -12, 30, 12).contains(*text.pixel):
                     color, size = (theme.ink, 12) if text.is_name else (theme.soft, 11)
                     ink.text(text.pixel, text.text, color, size=size)
-            for shape in (shape for layer in self._layers.values() for shape in layer.shapes):
+            for shape in self.shapes():
                 if isinstance(shape, Label):
                     ink.draw(shape)
                 elif isinstance(shape, Arrow) and shape.label:

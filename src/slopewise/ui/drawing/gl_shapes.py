@@ -131,7 +131,7 @@ def _strokes(ends: Floats, color: str, radius: float, tip_radius: float | None =
     radii = np.where(at_tip, radius if tip_radius is None else tip_radius, radius)
     quad = np.zeros((6, VERTEX_FLOATS), dtype=np.float32)
     across = side * (radii + 1)
-    quad[:, _SPREAD] = np.column_stack([np.full(6, -0.25), np.where(at_tip, -across, across)])
+    quad[:, _SPREAD] = np.column_stack([np.zeros(6), np.where(at_tip, -across, across)])
     quad[:, _LOOK] = np.column_stack([np.full(6, _STROKE), radii, across])
     quad[:, _COLOR] = rgba(color)
     vertices = np.tile(quad, (len(ends), 1, 1))

@@ -22,11 +22,12 @@ def ticks(low: float, high: float, most: float) -> tuple[Floats, float]:
     return (float(first) + np.arange(count)) * spacing, spacing
 
 
-def tick_text(value: float, spacing: float) -> str:
+def tick_text(value: float, spacing: float, largest: float) -> str:
+    """The axis's largest value picks the unit, so that all its ticks share one."""
     if abs(value) < spacing / 2:
         return "0"
     for unit, letter in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
-        if spacing >= unit / 10 and max(unit, 1e4) <= abs(value) < 1000 * unit:
+        if spacing >= unit / 10 and max(unit, 1e4) <= largest < 1000 * unit:
             return figure(value / unit) + letter
     digits = math.floor(math.log10(abs(value))) - math.floor(math.log10(spacing)) + 1
     return figure(value, min(max(digits, 4), 15)).replace(",", "")  # years have no comma
@@ -34,7 +35,8 @@ def tick_text(value: float, spacing: float) -> str:
 
 def round_ticks(low: float, high: float, most: float) -> list[tuple[float, str]]:
     values, spacing = ticks(low, high, most)
-    return [(value, tick_text(value, spacing)) for value in values.tolist()]
+    largest = np.abs(values).max(initial=0)
+    return [(value, tick_text(value, spacing, largest)) for value in values.tolist()]
 
 
 def whole_ticks(low: float, high: float, most: float) -> list[tuple[float, str]]:
@@ -48,7 +50,7 @@ def log_ticks(
     sign = -1 if negated else 1
     powers = [power for power, _ in whole_ticks(low, high, most) if power == round(power)]
     values = [(power, sign * 10.0 ** min(sign * power, 308)) for power in powers]
-    return [(power, tick_text(value, abs(value))) for power, value in values]
+    return [(power, tick_text(value, abs(value), abs(value))) for power, value in values]
 
 
 def round_up(value: float) -> float:

@@ -79,7 +79,7 @@ class AlgorithmPanel(QFrame):
             return entry, titled(control.title, entry)
         box = by_tab(QCheckBox(control.title))
         describe(box, control.title, control.meaning)
-        box.clicked.connect(choose)
+        box.clicked[bool].connect(choose)  # type: ignore[index]
         return box, box
 
     def _fold(self, open_: bool) -> None:

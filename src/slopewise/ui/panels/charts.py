@@ -28,6 +28,7 @@ class Chart:
     up: tuple[str, float, float]
     caption: str
     tickers: tuple[Ticker | None, Ticker | None] = (None, None)
+    tallness: float = 0.95  # the most height that it wants, for its width
 
 
 def _box(left: float, right: float, bottom: float, top: float) -> Floats:
@@ -64,7 +65,7 @@ def residual_histogram(scene: Scene) -> Chart:
         )
     equals, likelihood = "≈" if source.score.estimated else "=", source.score.log_likelihood
     caption = f"The normal curve has σ̂ {equals} {figure(sigma)}."
-    caption += "" if likelihood is None else f" Log-likelihood {equals} {figure(likelihood)}."
+    caption += "" if likelihood is None else f"\nLog-likelihood {equals} {figure(likelihood)}."
     top = round_up(1.05 * max(peak, counts.max(), 1))
     return Chart(
         shapes, ("residual y − h", -reach, reach), ("points", 0, top), caption, (None, whole_ticks)
@@ -81,7 +82,7 @@ def sigmoid(scene: Scene) -> Chart:
     on_curve = np.column_stack([run.model.scores(x).clip(-8, 8), run.model.outputs(x)])
     shapes += (Dots(on_curve[y == k], theme.classes[k], 8, k) for k in run.model.classes)
     equals, likelihood = "≈" if run.score.estimated else "=", figure(run.score.log_likelihood or 0)
-    caption = f"Each example sits at its score. Log-likelihood {equals} {likelihood}."
+    caption = f"Each example sits at its score.\nLog-likelihood {equals} {likelihood}."
     return Chart(shapes, ("score s", -8.5, 8.5), ("probability h", -0.06, 1.06), caption)
 
 
@@ -132,7 +133,14 @@ def weight_bars(scene: Scene) -> Chart:
     )
     caption += f" Exactly 0: {zeros}." * bool(zeros and run.state.step)
     tickers = (None, _named([names[j] for j in shown], 13))
-    return Chart(shapes, ("weight", -reach, reach), ("", -0.6, len(shown) - 0.4), caption, tickers)
+    return Chart(
+        shapes,
+        ("weight", -reach, reach),
+        ("", -0.6, len(shown) - 0.4),
+        caption,
+        tickers,
+        0.25 + 0.09 * len(shown),
+    )
 
 
 def _bar_color(scene: Scene, run: "Snapshot", output: int, value: float) -> str:

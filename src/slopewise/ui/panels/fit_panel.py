@@ -34,8 +34,8 @@ class FitPanel(QWidget):
             f"Hold out {_TEST_SHARE:.0%}", "Keep some points from training, to test on"
         )
         self.hold_out.clicked.connect(self._hold_out)
-        parts = (self.choice, self.canvas, self.caption, row(self.hold_out, None))
-        column(*parts, parent=self, margins=(0, 8, 0, 0)).setStretch(1, 1)
+        parts = (self.choice, self.canvas, self.caption, row(self.hold_out, None), None)
+        column(*parts, parent=self, margins=(0, 8, 0, 0)).setStretch(1, 1000)
 
     def show_scene(self, scene: Scene) -> None:
         options = charts_for(scene)
@@ -57,6 +57,7 @@ class FitPanel(QWidget):
         if scene.theme != self.canvas.theme or self.caption.text() == "":
             self.canvas.set_theme(scene.theme)
         _, low, high = zip(chart.across, chart.up, strict=True)
+        self.canvas.setMaximumHeight(round(self.width() * chart.tallness))
         self.canvas.name_axes((chart.across[0], chart.up[0]), chart.tickers)
         self.canvas.frame(np.array(low, float), np.array(high, float))
         self.canvas.draw("chart", chart.shapes)

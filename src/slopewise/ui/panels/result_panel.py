@@ -48,7 +48,7 @@ class ResultPanel(QWidget):
         run, local, frame = scene.run, scene.local, scene.frame
         text, scaled, figures = "", "", list[tuple[str, str]]()
         if run:
-            text, scaled = _equation(scene, run), _scaled(scene, run)
+            text, scaled = _equation(scene, run), _small_print(scene, run)
             figures = _figures(scene, run.score, run.test)
         elif local:
             at = ", ".join(figure(value) for value in local.query)
@@ -108,12 +108,12 @@ def _show(widget: QLabel, text: str) -> None:
 def _equation(scene: Scene, run: "Snapshot") -> str:
     model, data = run.model, scene.data
     if len(model.theta) > 1:
-        return f"{len(model.theta)} scores of {model.theta.shape[1]} weights each"
+        return f"The highest of {len(model.theta)} scores wins"
     names, weights = model.basis.names(data.feature_names), model.coefficients[0].tolist()
     shown = _TERMS_SHOWN if len(names) <= 10 else 3
     form = linear_form(weights[:shown], names[:shown])
     if len(names) > shown:
-        form += f" + {len(names) - shown} more"
+        form += " + …"
     form = form.replace("+ ", "+\N{NO-BREAK SPACE}").replace("− ", "−\N{NO-BREAK SPACE}")
     if not model.classes:
         return f"{data.target_name} = {form}"
@@ -121,7 +121,15 @@ def _equation(scene: Scene, run: "Snapshot") -> str:
     return f"h = {outer}({form})" if outer else f"h = {form}"
 
 
-def _scaled(scene: Scene, run: "Snapshot") -> str:
+def _small_print(scene: Scene, run: "Snapshot") -> str:
+    """Each class's score if there are many, or else the weights as trained."""
+    model, data = run.model, scene.data
+    if len(model.theta) > 1 and model.theta.shape[1] <= 5:
+        names, rows = model.basis.names(data.feature_names), model.coefficients.tolist()
+        return "\n".join(
+            f"{data.classes[k]}: {linear_form(weights, names, 3)}"
+            for k, weights in zip(model.classes, rows, strict=True)
+        )
     if not run.settings.scaled or len(run.theta) > 1:
         return ""
     weights = ", ".join(figure(weight) for weight in run.theta[0, :4].tolist())

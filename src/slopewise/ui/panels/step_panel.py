@@ -78,6 +78,6 @@ def _html(block: Block, theme: Theme) -> str:
         for i, name in enumerate(block.rows)
     )
     return (
-        '<table width="100%" cellspacing="0" cellpadding="1" style="margin-top:4px">'
+        '<table width="99%" cellspacing="0" cellpadding="1" style="margin-top:4px">'
         f'<tr style="background-color:{theme.window}"><td></td>{head}</tr>{body}</table>'
     )

@@ -22,7 +22,7 @@ from slopewise.ui.widgets import column
 if TYPE_CHECKING:
     from slopewise.learn.watch.snapshot import Curve, Snapshot
 
-UNITS = {"steps": "steps", "examples": "examples seen", "passes": "passes"}
+UNITS = ("steps", "examples", "passes")
 _EDIT_MARKER = 4  # the triangle that points down
 
 
@@ -40,6 +40,7 @@ class Timeline(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.axes = Axes()
+        self.now = 0.0  # where the cursor stands on the time axis
         self._scene: Scene | None = None
         self._drawn: object = None
         self._framed: object = None
@@ -63,8 +64,8 @@ class Timeline(QWidget):
         if self._scene is None or self._scene.local:
             return "The probe's sweep"
         notation = self._scene.notation
-        noun = "Log-likelihood" if notation.climbs else "Loss"
-        return "Share of points wrong" if self._counts_errors else f"{noun} {notation.cost}"
+        noun = "Likelihood" if notation.climbs else "Loss"
+        return "Share wrong" if self._counts_errors else f"{noun} {notation.cost}"
 
     @property
     def _counts_errors(self) -> bool:
@@ -88,7 +89,7 @@ class Timeline(QWidget):
             self._frame(scene, nows, least)
             self.canvas.draw("curves", list(self._curves(scene, least)))
         low, high = self.canvas.low, self.canvas.high
-        at = nows[:, 0].max()
+        at = self.now = nows[:, 0].max()
         cursor: list[Shape] = [Line(np.array([[at, low[1]], [at, high[1]]]), faded(theme.ink, 0.5))]
         for index, run in reversed(list(enumerate(scene.runs))):
             color, now = theme.run_color(index), nows[index : index + 1].clip(low, high)
@@ -204,7 +205,7 @@ class Timeline(QWidget):
         if run.curve.test_loss is not None and not self._counts_errors:
             test = self._points(run, run.curve, run.curve.test_loss)
             yield Line(test, theme.warning, 1.6)
-            yield Label(test[-1].clip(low, high), "test", theme.warning, (20, -8), True)
+            yield Label(test[-1].clip(low, high), "test", theme.warning, (-20, -12), True)
         for index, each in reversed(list(enumerate(scene.runs))):
             yield Line(self._points(each, each.curve), theme.run_color(index), 2)
         if edits := [leg.first for leg in run.progress.legs[1:]]:

@@ -16,9 +16,18 @@ from slopewise.ui.control.workspace import Workspace
 from slopewise.ui.drawing.markers import marker_icon
 from slopewise.ui.panels.fields import Slider
 from slopewise.ui.views.scene import Scene
-from slopewise.ui.widgets import IconButton, describe, frame, label, no_mnemonic, row, toggle
+from slopewise.ui.widgets import (
+    Choice,
+    IconButton,
+    describe,
+    frame,
+    label,
+    no_mnemonic,
+    row,
+    toggle,
+)
 
-_NAMED_CLASSES = 3  # with more, only their markers fit
+_CLASS_BUTTONS = 3  # more classes go in a list
 
 
 def _divider() -> QFrame:
@@ -32,7 +41,10 @@ class ToolBar(QWidget):
         super().__init__()
         self._workspace, self._tools, self._actions = workspace, workspace.tools, actions
         self._shown: object = None
-        self.class_buttons = [self._class_button(k) for k in range(MAX_CLASSES)]
+        self.class_buttons = [self._class_button(k) for k in range(_CLASS_BUTTONS)]
+        self.class_list = Choice("Class to draw", "The class to draw; keys 1 to 0 pick one too")
+        self.class_list.setFixedWidth(120)
+        self.class_list.activated.connect(self.choose_class)
         self._new_class = IconButton(actions["new-class"], size=16)
         self._sliders: dict[str, tuple[Slider, QWidget]] = {}
         for name, title, meaning, low, high in (
@@ -59,6 +71,7 @@ class ToolBar(QWidget):
             *(IconButton(actions[f"tool-{name}"]) for name in TOOLS),
             _divider(),
             *self.class_buttons,
+            self.class_list,
             self._new_class,
             *(holder for _, holder in self._sliders.values()),
             parent=self.drawing,
@@ -73,6 +86,8 @@ class ToolBar(QWidget):
 
     def _class_button(self, k: int) -> QToolButton:
         button = toggle("", role="")
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        describe(button, f"Class {k + 1}")
         button.clicked.connect(partial(self.choose_class, k))
         return button
 
@@ -105,19 +120,7 @@ class ToolBar(QWidget):
         self._actions["tool-relabel"].setEnabled(bool(data.classes))
         self._actions["new-class"].setEnabled(0 < len(data.classes) < MAX_CLASSES)
         self._new_class.setVisible(0 < len(data.classes) < MAX_CLASSES)
-        style = Qt.ToolButtonStyle
-        named = len(data.classes) <= _NAMED_CLASSES
-        for k, button in enumerate(self.class_buttons):
-            button.setVisible(k < len(data.classes))
-            if k < len(data.classes):
-                name = data.classes[k]
-                button.setText(no_mnemonic(name if len(name) <= 10 else "…" + name[-9:]))
-                button.setToolButtonStyle(
-                    style.ToolButtonTextBesideIcon if named else style.ToolButtonIconOnly
-                )
-                button.setIcon(marker_icon(k, scene.theme.classes[k]))
-                button.setChecked(k == tools.label)
-                describe(button, f"Class {name}", f"Draw class {name} ({(k + 1) % 10})")
+        self._show_classes(scene)
         for name, applies in (
             ("radius", tools.tool in ("brush", "erase", "relabel")),
             ("density", tools.tool == "brush"),
@@ -126,3 +129,22 @@ class ToolBar(QWidget):
             slider, holder = self._sliders[name]
             slider.setValue(round(getattr(tools, name) * (100 if name == "work_level" else 1)))
             holder.setVisible(applies)
+
+    def _show_classes(self, scene: Scene) -> None:
+        classes, chosen = scene.data.classes, self._tools.label
+        longest = 18 // max(len(classes), 2)
+        self.class_list.setVisible(len(classes) > _CLASS_BUTTONS)
+        self.class_list.offer(enumerate(classes), chosen)
+        icons = [marker_icon(k, scene.theme.classes[k]) for k in range(len(classes))]
+        for k, icon in enumerate(icons):
+            self.class_list.setItemIcon(k, icon)
+        for k, button in enumerate(self.class_buttons):
+            button.setVisible(k < len(classes) <= _CLASS_BUTTONS)
+            if k < len(classes):
+                name = classes[k]
+                button.setText(
+                    no_mnemonic(name if len(name) <= longest else "…" + name[1 - longest :])
+                )
+                button.setIcon(icons[k])
+                button.setChecked(k == chosen)
+                describe(button, f"Class {name}", f"Draw class {name} ({k + 1})")

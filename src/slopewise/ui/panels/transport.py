@@ -50,10 +50,12 @@ class Transport(QFrame):
         self.timeline.sought.connect(self._playback.seek)
         self.timeline.hovered.connect(self._show_hover)
         self._quantity, self.position = label(role="heading"), Caption("soft")
-        self.unit = Choice("Time axis", "What the timeline counts", "quiet")
-        self.unit.offer(UNITS.items())
+        self.unit = Choice(
+            "Time axis", "Count steps, examples seen, or passes over the data", "quiet"
+        )
+        self.unit.offer(zip(UNITS, UNITS, strict=True))
         self.unit.activated.connect(self._set_axes)
-        self.log_time, self.log_loss = (self._toggle(name) for name in ("time", "loss"))
+        self.log_time, self.log_loss = self._toggle("x", "time"), self._toggle("y", "loss")
         header = row(
             self._quantity,
             self.position,
@@ -70,8 +72,8 @@ class Transport(QFrame):
         self._playback.switched.connect(self._show_state)
         self._show_state()
 
-    def _toggle(self, axis: str) -> QToolButton:
-        button = toggle(f"log {axis}")
+    def _toggle(self, letter: str, axis: str) -> QToolButton:
+        button = toggle(f"log {letter}")
         describe(button, f"Logarithmic {axis}", f"Put the {axis} axis on a logarithmic scale")
         button.toggled.connect(self._set_axes)
         return button
@@ -106,20 +108,24 @@ class Transport(QFrame):
     def show_scene(self, scene: Scene) -> None:
         self.timeline.show_scene(scene)
         self._quantity.setText(self.timeline.quantity)
-        self.unit.offer(UNITS.items(), self.timeline.unit)
+        self.unit.offer(zip(UNITS, UNITS, strict=True), self.timeline.unit)
         for control in (self.unit, self.log_time, self.log_loss):
             control.setEnabled(bool(scene.runs))
         self._show_position(scene)
 
     def _show_position(self, scene: Scene) -> None:
-        frame, run = scene.frame, scene.run
-        text = f"step {frame.position:,}" if frame and not frame.obstacle else ""
-        if frame and len(scene.runs) > 1:
-            text = f"{counted(frame.position, 'example')} seen"
-        elif run and run.settings.model == "perceptron":
-            text += f", {counted(run.state.updates, 'update')}"
-        elif run and run.settings.stochastic:
-            text += f", pass {max(run.state.examples - 1, 0) // run.problem.rows + 1:,}"
-        if run and run.problem.sample is not run.problem:
-            text += "  (the curve is from a sample)"
-        self.position.setText(self._hover or text)
+        self.position.setText(self._hover or position_text(scene))
+
+
+def position_text(scene: Scene) -> str:
+    frame, run = scene.frame, scene.run
+    text = f"step {frame.position:,}" if frame and not frame.obstacle else ""
+    if frame and len(scene.runs) > 1:
+        text = f"{counted(frame.position, 'example')} seen"
+    elif run and run.settings.model == "perceptron":
+        text += f", {counted(run.state.updates, 'update')}"
+    elif run and run.settings.stochastic:
+        text += f", pass {max(run.state.examples - 1, 0) // run.problem.rows + 1:,}"
+    if run and run.problem.sample is not run.problem:
+        text += "  (the curve is from a sample)"
+    return text

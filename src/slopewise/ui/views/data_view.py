@@ -1,6 +1,7 @@
 """The data and the model, in 2-D or in 3-D."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import Signal
@@ -42,6 +43,7 @@ class DataView(Pane):
         self._planed: object = None
         self._pixel: Floats | None = None
         self._axes = AxisMenu("Features on the axes", "Edge-on" if flat else "")
+        self.axis_menu = self._axes
         self._axes.changed.connect(self.redraw)
         self.extras.addWidget(self._axes)
         self.canvas.pointer.hovered.connect(self._hover)
@@ -63,6 +65,9 @@ class DataView(Pane):
             else solid_picture(scene, chosen)
         )
         self.picture, axes = picture, picture.axes
+        if isinstance(canvas, Canvas3D) and canvas.home.azimuth != picture.azimuth:
+            canvas.home = replace(canvas.home, azimuth=picture.azimuth)
+            canvas.look(canvas.home)
 
         framed = (
             scene.bounds,
@@ -91,12 +96,13 @@ class DataView(Pane):
             and (planed := (framed, scene.theme, picture.work_level(scene.label))) != self._planed
         ):
             self._planed = planed
-            canvas.draw("plane", self._work_plane(picture))
+            canvas.draw("plane", self._work_plane(picture) if scene.interactive else [])
         under, over = picture.shapes(canvas.low, canvas.high)
         canvas.draw("under", [*under[:1], *marks.residuals(picture), *under[1:]])
         canvas.draw("over", [*marks.rings(picture), *over])
         self.title.setText(picture.title)
         hint = "Click to add a point." if flat else "Drag to orbit; click to add a point."
+        hint = hint if scene.interactive else ""
         self.set_note(" ".join(filter(None, (picture.note, scene.cloud.note))) or hint)
         if self._pixel is not None:
             self._read_out(self._pixel)

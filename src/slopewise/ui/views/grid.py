@@ -15,6 +15,14 @@ from slopewise.ui.views.pane import Pane
 from slopewise.ui.views.scene import Scene
 from slopewise.ui.widgets import paint_icons
 
+# For each number of views: their rows, columns, heights and widths on a grid of two by two.
+PLACES = {
+    1: [(0, 0, 2, 2)],
+    2: [(0, 0, 2, 1), (0, 1, 2, 1)],
+    3: [(0, 0, 2, 1), (0, 1, 1, 1), (1, 1, 1, 1)],
+    4: [(0, 0, 1, 1), (0, 1, 1, 1), (1, 0, 1, 1), (1, 1, 1, 1)],
+}
+
 
 class ViewGrid(QWidget):
     rearranged = Signal()
@@ -67,13 +75,7 @@ class ViewGrid(QWidget):
             self._layout.removeWidget(pane)
             pane.setVisible(name in visible)
             pane.maximise.setProperty("glyph", "restore" if name == maximised else "maximise")
-        places = {
-            1: [(0, 0, 2, 2)],
-            2: [(0, 0, 2, 1), (0, 1, 2, 1)],
-            3: [(0, 0, 2, 1), (0, 1, 1, 1), (1, 1, 1, 1)],
-            4: [(0, 0, 1, 1), (0, 1, 1, 1), (1, 0, 1, 1), (1, 1, 1, 1)],
-        }[len(visible)]
-        for name, place in zip(visible, places, strict=True):
+        for name, place in zip(visible, PLACES[len(visible)], strict=True):
             self._layout.addWidget(self.panes[name], *place)
         for index in (0, 1):
             self._layout.setColumnStretch(index, 1)

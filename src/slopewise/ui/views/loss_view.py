@@ -32,7 +32,9 @@ class LossView(Pane):
 
     def __init__(self, name: str, surveyor: Surveyor) -> None:
         meaning = "The loss landscape, as " + ("contours" if name == "loss-2d" else "a surface")
-        super().__init__(name, meaning, _LAYERS, Camera(azimuth=-58, elevation=34, height=0.62))
+        super().__init__(
+            name, meaning, _LAYERS, Camera(azimuth=-58, elevation=34, extent=0.85, height=0.62)
+        )
         self._surveyor = surveyor
         self._grounded: object = None
         self._axes = AxisMenu("Weights on the axes", "The path's two main directions", False)
@@ -98,7 +100,8 @@ class LossView(Pane):
         low, high, costs = survey.low, survey.high, survey.landscape.costs.values
         if len(low) == 2 and self.canvas.dimensions == 2:
             self.canvas.name_axes(titles)
-            self.canvas.frame(low, high)
+            edge = 0.006 * (high - low)  # hides where the contours close along the border
+            self.canvas.frame(low + edge, high - edge)
             return
         least, most = costs.min(), costs.max()
         room = 0.05 * (most - least) or max(abs(least), 1.0)
@@ -113,7 +116,7 @@ class LossView(Pane):
     def _ground(self, scene: Scene, survey: Survey) -> tuple[list[Shape], list[Shape]]:
         theme, factor = scene.theme, scene.notation.cost_factor
         axes, costs = survey.landscape.costs.axes, survey.landscape.costs.values
-        edge = faded(theme.ink, 0.2)
+        edge = faded(theme.ink, 0.14 if self.canvas.dimensions == 2 else 0.25)
         if self.canvas.dimensions == 2:
             if len(axes) == 1:
                 return [Line(np.column_stack([axes[0], factor * costs]), theme.soft, 2)], []
@@ -121,7 +124,7 @@ class LossView(Pane):
             corners = np.array([survey.low, survey.high])[[[0, 0], [0, 1], [1, 1], [1, 0]], [0, 1]]
             shapes: list[Shape] = [Patch([corners], colors[0])]
             for (_, outlines), color in zip(survey.rings, colors[1:], strict=True):
-                shapes += [Patch(outlines, color), *(Line(line, edge, 0.8) for line in outlines)]
+                shapes += [Patch(outlines, color), *(Line(line, edge, 1) for line in outlines)]
             return shapes, []
         if len(axes) == 1:
             axes, costs = (axes[0][::4], np.linspace(0, 1, 9)), np.repeat(costs[::4, None], 9, 1)
@@ -182,7 +185,7 @@ class LossView(Pane):
         if not (steep := float(np.linalg.norm(slope))) or not rise:
             return
         name = f"∇{notation.cost}" if notation.climbs else f"−∇{notation.cost}"
-        move = -slope / steep * 0.2 * span.min() * np.tanh(6 * steep * span.min() / rise)
+        move = -slope / steep * 0.17 * span.min() * np.tanh(4 * steep * span.min() / rise)
         if len(slope) == 1:
             tangent = 0.2 * span[0] * np.array([1, slope[0] * notation.cost_factor])
             yield Line(np.array([here - tangent, here + tangent]), theme.example, 1.8)
@@ -285,10 +288,11 @@ def _note(scene: Scene, survey: Survey) -> str:
     landscape = survey.landscape
     parts = ["The weighted loss at the probe."] if scene.local else []
     if landscape.plane.is_slice:
-        through = "the optimum" if survey.optimum is not None else "a late step"
+        through = "the optimum" if survey.optimum is not None else "a late step; no optimum"
         parts.append(f"A slice through {through}.")
-    if survey.optimum is None:
+    elif survey.optimum is None:
         parts.append("There is no optimum.")
     if landscape.estimated:
         parts.append("Estimated from a sample.")
-    return " ".join(parts if scene.local else [*parts, "Click to set the start."])
+    clickable = scene.interactive and not scene.local
+    return " ".join(parts if not clickable else [*parts, "Click to set the start."])

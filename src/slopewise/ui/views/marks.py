@@ -79,8 +79,8 @@ def rings(picture: Picture) -> Iterator[Shape]:
         batch = step.rows if step.size > 1 else step.rows[:0]
         yield Dots(picture.place(data.x[batch], data.y[batch]), theme.example, size + 6, HALO)
         named = [term.row for term in step.terms if step.size == 1 or term.slope.any()]
-        grown = 17 if step.size == 1 else 11
-        yield Dots(picture.place(data.x[named], data.y[named]), theme.example, size + grown, HALO)
+        grown, color = (17, theme.example) if step.size == 1 else (8, faded(theme.example, 0.7))
+        yield Dots(picture.place(data.x[named], data.y[named]), color, size + grown, HALO)
 
 
 def weight_arrows(scene: Scene, anchor: Floats, reach: float, columns: slice) -> Iterator[Shape]:

@@ -89,6 +89,10 @@ class Pane(QFrame):
         self._message.setText(message)
         self._stack.setCurrentIndex(0 if message else 1)
 
+    @property
+    def message(self) -> str:
+        return self._message.text()
+
     def set_note(self, note: str) -> None:
         if note != self._note:
             self._note = note

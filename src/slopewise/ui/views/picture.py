@@ -44,6 +44,7 @@ class Picture:
     note = ""
     equal = False  # one scale on all axes, so that angles are true
     follows_model = False  # the points move as the model learns
+    azimuth = -62.0  # 3-D: from where it is best seen
     work_axis = 2  # 3-D: clicks land on a plane across this axis
 
     def __init__(self, scene: Scene, axes: Sequence[Axis]) -> None:

@@ -92,6 +92,7 @@ class ParabolaPicture(HeightPicture):
     """With x² as a feature of its own, the curve is a plane."""
 
     title = "Lifted: the curve is a plane"
+    azimuth = -108.0
     work_axis = 1
 
     def __init__(self, scene: Scene) -> None:
@@ -194,6 +195,7 @@ class LiftedPicture(HeightPicture):
     """With the bias as an input that is always 1, the score is a plane through the origin."""
 
     title = "Lifted to (1, x): the bias is an input"
+    azimuth = -125.0
     cut = 0.0
 
     def __init__(self, scene: Scene) -> None:
@@ -222,6 +224,7 @@ class LiftedPicture(HeightPicture):
 
 
 class SpacePicture(Picture):
+    azimuth = -33.0
     title = "Data and boundary"
 
     def __init__(self, scene: Scene, features: tuple[int, ...]) -> None:

@@ -58,6 +58,7 @@ class Scene:
     notation_choice: str = "theta"
     work_level: float = 0.5  # of the 3-D work plane, as a share of its axis
     label: int = 0  # the class that a click adds
+    interactive: bool = True  # an exported picture has no hints and no work plane
 
     @property
     def data(self) -> Dataset:
