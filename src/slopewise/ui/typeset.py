@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from PySide6.QtCore import QByteArray, QRectF, Qt
+from PySide6.QtCore import QByteArray, QPoint, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
@@ -23,4 +23,5 @@ def typeset(latex: str, color: str, size: float, ratio: float = 1.0) -> QImage:
     with QPainter(image) as painter:
         renderer.render(painter, QRectF(0, 0, box.width(), box.height()))
     image.setDevicePixelRatio(ratio)
+    image.setOffset(QPoint(0, round(renderer.viewBoxF().top() * ratio)))  # from the baseline
     return image

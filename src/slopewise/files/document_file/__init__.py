@@ -96,7 +96,9 @@ def _unpack(archive: Archive) -> Document:
         revision=item(revisions, index.get("revision"), "revision"),
         settings=item(settings, index.get("current"), "settings"),
         title=field(index, "title", str),
-        recipe=None if index.get("recipe") is None else _recipe(field(index, "recipe", dict)),
+        recipe=None
+        if index.get("recipe") is None
+        else checked_recipe(field(index, "recipe", dict)),
         pinned=tuple(item(settings, number, "settings") for number in pinned),
         views=views,
         progress=tuple(
@@ -114,7 +116,7 @@ def _settings(entry: Any) -> Settings:
         raise Damaged(str(error).removesuffix(".")) from error
 
 
-def _recipe(entry: dict[str, Any]) -> Recipe:
+def checked_recipe(entry: dict[str, Any]) -> Recipe:
     field(entry, "generator", str)
     require(entry.keys() <= {each.name for each in fields(Recipe)}, "its recipe is unknown")
     require(_is_sound(recipe := Recipe(**entry)), "its recipe is out of range")
