@@ -1,20 +1,6 @@
-"""Pictures and other exports."""
+"""Pictures, animations and other exports."""
 
-from typing import TYPE_CHECKING
+from slopewise.ui.export.batch import export_picture
+from slopewise.ui.export.exporter import Exporter
 
-from PySide6.QtCore import QObject
-
-if TYPE_CHECKING:
-    from slopewise.ui.window import MainWindow
-
-
-class Exporter(QObject):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-
-    @property
-    def idle(self) -> bool:
-        return True
-
-    def close(self) -> None:
-        pass
+__all__ = ["Exporter", "export_picture"]
