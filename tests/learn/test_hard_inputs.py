@@ -9,6 +9,7 @@ from learn.cases import PAIRS, sample, stage_of
 
 from slopewise import InputError, fit
 from slopewise.learn.design import NotEnoughData
+from slopewise.learn.optimum import optimum_of
 
 SIZES, PRICES = [1000, 2000, 3000], [200, 300, 400]
 
@@ -235,3 +236,33 @@ def test_limits_are_refused_before_memory_is_spent(rows, columns, options, words
         assert tracemalloc.get_traced_memory()[1] < 10e6
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize("offset", [1e5, -1e9, 1e12])
+@pytest.mark.parametrize("penalty", [{"l2": 0.05}, {"l2": 0, "l1": 0.02}], ids=["l2", "l1"])
+@pytest.mark.parametrize(
+    ("model", "method"), [("linear", "exact"), ("logistic", "newton"), ("svm", "batch")]
+)
+def test_an_offset_changes_no_unscaled_penalised_weight(offset, penalty, model, method):
+    x, y = sample(model, features=3)
+    x, options = (
+        np.round(64 * x) / 64,
+        {"model": model, "method": method, "scale": False, **penalty},
+    )
+    near, far = (stage_of(each, y, **options) for each in (x, x + offset))
+    expected = optimum_of(near.problem).theta[0, 1:]
+    np.testing.assert_allclose(optimum_of(far.problem).theta[0, 1:], expected, 1e-7)
+    if model != "svm":
+        result = fit(x + offset, y, **options)
+        assert (result.status, result.coefficients[1:]) == ("converged", pytest.approx(expected))
+
+
+@pytest.mark.parametrize(
+    ("degree", "least"),
+    [(2, 0.1128694382794155), (3, 0.08610058871453911), (4, 0.040372771467213596)],
+)
+def test_the_lasso_on_raw_powers_of_years(degree, least):
+    """The least J is from every pattern of signs, solved to 80 digits."""
+    x = np.arange(2000, 2025)
+    result = fit(x, np.sin(x / 4), degree=degree, method="exact", scale=False, l1=0.01)
+    assert result.loss == pytest.approx(least, 1e-8)

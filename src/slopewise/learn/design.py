@@ -50,6 +50,7 @@ class Design:
     scaled: bool
     x: Floats
     y: Floats
+    is_centred: bool = False  # unscaled, but for a shift that the bias makes up for
 
     @lazy
     def gram(self) -> Floats:
@@ -86,6 +87,18 @@ class Design:
         if scaled == self.scaled:
             return self
         return design_of(self.split, self.basis.degree, self.basis.bias, scaled)
+
+    @lazy
+    def centred(self) -> "Design":
+        """Each column less its mean. With a bias, no weight and so no penalty changes."""
+        means = self.x.mean(axis=0)
+        means[0] = 0
+        basis = replace(self.basis, centre=means)
+        return replace(self, basis=basis, x=frozen(self.x - means), is_centred=True)
+
+    @property
+    def needs_centring(self) -> bool:
+        return self.basis.bias and not self.scaled and not self.is_centred
 
 
 # Runs on the same data share these, so that a race costs no more memory than one run.

@@ -1,7 +1,7 @@
 """Newton's method: go to the bottom of the bowl that fits J at θ, or part of the way."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,11 +20,19 @@ class NewtonStep:
     cost: float
     full_step: Floats  # −H⁻¹g
     share: float  # of the full step that was taken
-    hessian: Floats
+    hessian: Floats  # in the coordinates that the step was solved in
 
 
 def newton_step(problem: Problem, theta: Floats, cost: float) -> NewtonStep:
-    return damped_step(problem, theta, cost, problem.cost, *problem.derivatives(theta))
+    if not problem.design.needs_centring:
+        return damped_step(problem, theta, cost, problem.cost, *problem.derivatives(theta))
+    # The step is the same in any coordinates, and in these the Hessian keeps its digits.
+    centred = problem.centred
+    into_bias = np.outer(centred.design.basis.centre, 1 - problem.is_weight[0])
+    start = theta + theta @ into_bias
+    step = newton_step(centred, start, centred.cost(start))
+    after, full_step = (each - each @ into_bias for each in (step.theta, step.full_step))
+    return replace(step, theta=after, cost=problem.cost(after), full_step=full_step)
 
 
 def damped_step(
@@ -68,7 +76,7 @@ def _bowl_bottom(
     sizes = np.sqrt(np.diag(hessian))
     sizes = np.where(sizes > 1e-100, sizes, 1e-100)
     bowl = hessian / np.outer(sizes, sizes)
-    bowl[np.diag_indices_from(bowl)] = 1 + (1e-11 if l1.any() else 4 * len(theta) * ROUNDING)
+    bowl[np.diag_indices_from(bowl)] = 1 + (64 if l1.any() else 4) * len(theta) * ROUNDING
     if not l1.any():
         return np.linalg.solve(bowl, -gradient / sizes) / sizes
     return _lasso_bottom(theta * sizes, gradient / sizes, bowl, l1 / sizes) / sizes - theta
@@ -86,7 +94,7 @@ def _lasso_bottom(start: Floats, gradient: Floats, bowl: Floats, l1: Floats) -> 
         if crossing.size:  # stop where the first weight reaches zero, and hold it there
             shares = -theta[crossing] / move[crossing]
             theta += shares.min() * move
-            first = crossing[shares.argmin()]
+            first = crossing[shares == shares.min()]
             theta[first] = signs[first] = 0
             continue
         theta += move
@@ -94,5 +102,7 @@ def _lasso_bottom(start: Floats, gradient: Floats, bowl: Floats, l1: Floats) -> 
         pull = np.where(free, 0, np.abs(slope) - l1 * (1 + 1e-10))
         if pull.max() <= 0:
             break
-        signs[pull.argmax()] = -np.sign(slope[pull.argmax()])
+        # Free the zeros that are pulled hardest, at most doubling the count of weights in play.
+        freed = np.argsort(-pull)[: min(1 + free.sum(), np.count_nonzero(pull > 0))]
+        signs[freed] = -np.sign(slope[freed])
     return theta

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from slopewise.data.dataset import Floats
 from slopewise.learn.algorithms import HINGE, LOGISTIC, PERCEPTRON, SQUARED
+from slopewise.learn.basis import ROUNDING
 from slopewise.learn.least_squares import factors_of, least_squares, targets_of
 from slopewise.learn.newton import NewtonStep, damped_step, newton_step, score_change
 from slopewise.learn.problem import Problem
@@ -63,14 +64,17 @@ def has_arrived(problem: Problem, step: NewtonStep) -> bool:
     """Newton's error squares at each step, so after one this small only rounding is left."""
     moved = float(np.abs(problem.design.sample.x @ step.full_step.T).max())
     small = score_change(problem, step.full_step) < 1e-4 * (1 + score_change(problem, step.theta))
-    return step.share == 0 or (moved < 1e-7 and small)
+    rounding = 4 * ROUNDING * score_change(problem, step.theta)
+    return step.share == 0 or (moved < 1e-7 + rounding and small)
 
 
 def _solve(problem: Problem) -> Optimum | Separated | None:
     if problem.loss == PERCEPTRON:
         return None
     if not problem.design.scaled and not problem.penalised:
-        return _through_scaled_twin(problem)
+        return _by_way_of(problem.twin(scaled=True), problem)
+    if problem.design.needs_centring:
+        return _by_way_of(problem.centred, problem)
     if problem.loss == SQUARED:
         return _least_squares(problem)
     if problem.loss == HINGE:
@@ -78,8 +82,8 @@ def _solve(problem: Problem) -> Optimum | Separated | None:
     return _most_likely(problem)
 
 
-def _through_scaled_twin(problem: Problem) -> Optimum | Separated | None:
-    twin = problem.twin(scaled=True)
+def _by_way_of(twin: Problem, problem: Problem) -> Optimum | Separated | None:
+    """From a better conditioned problem with the same best model."""
     answer = optimum_of(twin)
     if not isinstance(answer, Optimum):
         return answer
@@ -92,8 +96,12 @@ def _least_squares(problem: Problem) -> Optimum:
     design = problem.design
     if problem.l1:
         theta = np.zeros(problem.shape)
-        for _ in range(3):  # the first step solves it; the others take out the rounding
-            theta = newton_step(problem, theta, problem.cost(theta)).theta
+        cost = problem.cost(theta)
+        for count in range(_MOST_STEPS):  # the first solves it; the others take out the rounding
+            step = newton_step(problem, theta, cost)
+            theta, fell, cost = step.theta, step.cost < cost, step.cost
+            if count >= 2 and not fell:
+                break
     elif problem.l2:
         penalties = problem.l2 / problem.per_example * problem.is_weight[0]
         theta = factors_of(design).solve_ridge(penalties)

@@ -61,7 +61,14 @@ class Problem:
         return self.per_example * self.rows
 
     def twin(self, scaled: bool) -> "Problem":
-        return _shared(replace(self, design=self.design.twin(scaled)))
+        design = self.design.twin(scaled)  # a sample's twin has all the rows
+        per_example = self.per_example * (self.rows / len(design.y))
+        return _shared(replace(self, design=design, per_example=per_example))
+
+    @lazy
+    def centred(self) -> "Problem":
+        """The same optimum, without the offsets that would cost a direct method its digits."""
+        return replace(self, design=self.design.centred)
 
     def penalty(self, theta: Floats) -> float:
         if not self.penalised:
@@ -116,7 +123,7 @@ class Problem:
         if self.l2 == 0:
             scaled = self.design.twin(scaled=True)
             flat = factors_of(scaled).flat
-            if len(flat) and not self.design.scaled:
+            if len(flat) and self.design is not scaled:
                 flat = flat @ scaled.basis.carry(self.design.basis)
             directions = np.kron(np.eye(outputs), flat).astype(np.float64)
         if self.loss == LOGISTIC and outputs > 1:  # softmax sees only differences of scores

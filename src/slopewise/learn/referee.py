@@ -162,7 +162,9 @@ class Referee:
         design, tolerance, best = self.problem.design, self.rule.tolerance, self._optimum.theta
         sizes = np.sqrt(np.diag(design.gram) / self.problem.rows)
         typical = math.sqrt(2 * self._scale_of_cost / self.problem.weight)
-        noise = 1e-6 * tolerance * typical + 256 * ROUNDING * np.abs(best * sizes).max()
-        floor = (noise / np.where(sizes > 0, sizes, 1)) @ np.abs(design.basis.to_users)
+        # How much of each coefficient goes with a change of 1 in the scores.
+        leverage = (1 / np.where(sizes > 0, sizes, 1)) @ np.abs(design.basis.to_users)
+        rounding = 16 * ROUNDING * np.abs(best * sizes).max() * leverage
+        floor = 1e-6 * tolerance * typical * leverage + 16 * rounding
         exact = np.abs(best @ design.basis.to_users)
-        return np.where(exact <= floor, floor, np.maximum(tolerance * exact, floor / 32))
+        return np.asarray(np.where(exact <= floor, floor, np.maximum(tolerance * exact, rounding)))

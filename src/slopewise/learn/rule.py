@@ -108,7 +108,7 @@ def default_rate(problem: Problem, settings: Settings) -> float:
     optimizer = OPTIMIZERS[settings.optimizer]
     if optimizer.adaptive:
         rate = 0.1 * _weight_size(problem) * (0.3 if settings.stochastic else 1)
-        return round_down(max(rate * optimizer.caution, 1e-300), 2)
+        return round_down(rate * optimizer.caution, 2)
     least, greatest = extremes(curvature_bound(problem, settings))
     if settings.schedule == "search":
         return round_down((4 if problem.loss == SQUARED else 64) / greatest, 2)
@@ -132,9 +132,8 @@ def _weight_size(problem: Problem) -> float:
     feature = math.sqrt(float(np.diag(design.gram).max()) / problem.rows) or 1.0
     if problem.loss != SQUARED or design.split.classes:
         return (3 if problem.loss == LOGISTIC else 1) / feature
-    return (
-        math.hypot(design.split.target.mean[0], design.split.target.deviation[0]) or 1
-    ) / feature
+    target = design.split.target
+    return max((math.hypot(target.mean[0], target.deviation[0]) or 1) / feature, 1e-290)
 
 
 def _default_schedule(problem: Problem, settings: Settings) -> str:

@@ -7,7 +7,7 @@ from slopewise.data.dataset import counted
 
 def figure(value: float, digits: int = 4) -> str:
     """To `digits` significant digits, but whole numbers below a billion keep all of theirs."""
-    if (10**digits <= abs(value) + 0.5 and abs(value) < 1e9) or 1000 <= abs(value) < 10**digits:
+    if min(1000, 10**digits) <= abs(float(f"{value:.{digits}g}")) and abs(value) < 1e9:
         decimals = max(0, digits - len(str(int(abs(value)))))
         text = f"{value:,.{decimals}f}"
         text = text.rstrip("0").rstrip(".") if decimals else text
