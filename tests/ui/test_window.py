@@ -72,13 +72,10 @@ def test_a_missing_display_gets_a_sentence(tmp_path, display):
 def test_the_first_window_needs_no_heavy_library(tmp_path, qapp):
     script = """
         def use(window):
-            print([name for name in ("numba", "scipy", "pandas", "ziamath", "PIL") if name in early])
+            print(sorted({"numba", "scipy", "pandas", "ziamath", "PIL"} & sys.modules.keys()))
             window.close()
         from slopewise.ui.control.workspace import Workspace
-        from slopewise.ui.window import MainWindow
-        import sys
         Workspace.start = lambda _: None
-        early = sys.modules
     """
     assert run_app(tmp_path, script).stdout == "[]\n"
 

@@ -32,7 +32,7 @@ def application() -> "QApplication":
         QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
         before = qInstallMessageHandler(_leave_if_fatal)
         app = QApplication(["slopewise"])
-        qInstallMessageHandler(before)  # type: ignore[arg-type]
+        qInstallMessageHandler(before)
     app.setApplicationName("Slopewise")
     app.setDesktopFileName("slopewise")
     app.setStyle("Fusion")

@@ -56,7 +56,7 @@ def launch(
 
     from slopewise.ui.window import MainWindow
 
-    with _interpreter_fit_for_qt():
+    with fit_for_qt():
         window = MainWindow(document, path)
         sys.excepthook = window.faults.hook
         window.teaching.begin(lesson, bare)
@@ -71,7 +71,7 @@ def launch(
 
 
 @contextmanager
-def _interpreter_fit_for_qt() -> Iterator[None]:
+def fit_for_qt() -> Iterator[None]:
     interval, collecting, hook = sys.getswitchinterval(), gc.isenabled(), sys.excepthook
     interrupt = signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python cannot hear it during exec()
     sys.setswitchinterval(0.0005)  # the window and the worker each need the GIL only briefly

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from slopewise.data.dataset import subscript
+from slopewise.learn.settings import Settings
 
 NOTATIONS = {
     "theta": "θ, α and the cost J",
@@ -34,12 +35,13 @@ class Notation:
         return f"{name} of {classes[output]}" if shape[0] > 1 and classes else name
 
 
-def notation_of(choice: str, model: str, optimizer: str = "plain") -> Notation:
+def notation_of(choice: str, settings: Settings) -> Notation:
+    model, optimizer = settings.model, settings.optimizer
     if choice == "error":
         # An adaptive optimiser divides the gradient's 2 out again, so its rate is not halved.
         letters = Notation("w", "ε", "E")
         doubles = model == "linear" and optimizer in ("plain", "momentum", "nesterov")
         return replace(letters, cost_factor=2.0) if doubles else letters
     if choice == "likelihood" and model == "logistic":
-        return Notation(cost="ℓ", cost_factor=-1.0)
+        return Notation(cost="ℓ" if settings.cost == "sum" else "ℓ/m", cost_factor=-1.0)
     return Notation()

@@ -75,7 +75,9 @@ class MainWindow(QMainWindow):
         self.controls_column = column(self.data_panel, self.algorithm_panel, None, parent=controls)
         self.controls = scrolling(controls)
         parts = (self.banners, self.tool_bar, self.views, self.transport)
-        column(*parts, parent=self.stage, spacing=5).setStretch(2, 1)
+        stage = column(*parts, parent=self.stage, spacing=5)
+        stage.setStretch(2, 11)
+        stage.setStretch(3, 2)
         self.columns = row(
             self.controls, self.stage, self.inspector, parent=central, margins=(6, 2, 6, 6)
         )
@@ -103,7 +105,7 @@ class MainWindow(QMainWindow):
         paint_icons(self, theme)
         self.controls.setFixedWidth(round(CONTROLS_WIDTH * theme.zoom))
         self.inspector.setFixedWidth(round(INSPECTOR_WIDTH * theme.zoom))
-        self.transport.setFixedHeight(round(TRANSPORT_HEIGHT * theme.zoom))
+        self.transport.setMinimumHeight(round(TRANSPORT_HEIGHT * theme.zoom))
 
     def _follow_change(self, document: Document, change: Change) -> None:
         self.banners.dismiss("refusal")

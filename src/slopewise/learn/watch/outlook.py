@@ -24,6 +24,7 @@ _ENDLESS_MISTAKES = 40  # worth watching, of a perceptron that does not stop
 class Outlook:
     problem: Problem  # with the scaling that the user chose
     horizon: float  # the length of the interesting part: steps, mistakes or a race's examples
+    converges: bool  # within the trial
     trial: Floats  # the path of a trial run: θ as shown, laid out flat
     anchor: Floats  # θ*, as shown; without one, a θ far along the trial
     optimum: Predictor | None
@@ -59,6 +60,7 @@ def outlook_of(legs: Sequence[Leg], status: str | None) -> Iterator[Outlook | No
     outlook = Outlook(
         problem=stage.shown,
         horizon=max(horizon, 1),
+        converges=states[-1].status == "converged",
         trial=np.array([stage.as_shown(state.theta).ravel() for state in states]),
         anchor=anchor,
         optimum=stage.predictor(best.theta) if best else None,

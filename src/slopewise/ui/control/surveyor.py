@@ -108,7 +108,7 @@ class Surveyor(QObject):
         self.changed.emit()
 
     def _box(self, scene: "Scene", outlook: "Outlook", plane: "Plane", weights: object) -> Box:
-        """It holds the start and the optimum, and doubles when the path leaves it."""
+        """It holds the start and the optimum, and grows when the path leaves it."""
         problem, target = outlook.problem, plane.places(outlook.anchor)
         paths = [path for run in scene.runs if (path := _in_terms_of(problem, run)) is not None]
         start = plane.places(paths[0][0] if paths else outlook.trial[0])
@@ -140,7 +140,7 @@ class Surveyor(QObject):
             ),
             default=0,
         )
-        growth = 2 ** np.ceil(np.log2(max(strayed, 1)))
+        growth = 1.25 ** np.ceil(np.log(max(1.05 * strayed, 1)) / np.log(1.25))
         return centre, half * min(growth, _MOST_GROWTH if outlook.optimum else 2.0**60)
 
     def _reach(self, half: Floats) -> Floats:

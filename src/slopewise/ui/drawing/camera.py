@@ -64,3 +64,12 @@ def land(matrix: Floats, size: Floats, pixels: Floats, axis: int, level: float) 
     enters, leaves = walls[0].max(axis=1), walls[1].min(axis=1)
     along = np.clip((level - near[:, axis]) / ray[:, axis], enters, leaves)
     return np.asarray(near + np.where(enters <= leaves, along, np.nan)[:, None] * ray)
+
+
+def facing(normal: Floats, least: float = 0.27, most: float = 1.0) -> Camera:
+    """The most usual camera that sees a plane at a slant in this range: 0 is edge-on."""
+    cameras = [Camera(azimuth) for azimuth in (-62, -115, -30, -80, -150)]
+    length = float(np.linalg.norm(normal)) or 1
+    slants = [abs(float(each.towards_eye @ normal)) / length for each in cameras]
+    misses = [max(least - slant, slant - most, 0) for slant in slants]
+    return cameras[misses.index(min(misses))]

@@ -201,7 +201,7 @@ class Canvas3D(QOpenGLWidget):
         layer.buffer.bind()
         if layer.count is None:
             to_box = np.asarray if layer is self._walls else self.to_box
-            vertices = gl_shapes.vertices_of(layer.shapes, to_box, self.theme.zoom)
+            vertices = gl_shapes.vertices_of(layer.shapes, to_box, self.theme)
             layer.buffer.allocate(vertices.tobytes(), vertices.nbytes)
             layer.count = len(vertices)
         offset = 0

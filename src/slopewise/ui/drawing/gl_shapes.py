@@ -14,7 +14,7 @@ from PySide6.QtGui import QImage, QPainter
 from slopewise.data.dataset import Floats
 from slopewise.ui.drawing.markers import MARKERS, ROOM, paint_marker
 from slopewise.ui.drawing.shapes import Arrow, Dots, Line, Mesh, Shape, segments_of
-from slopewise.ui.look.theme import rgba
+from slopewise.ui.look.theme import Theme, faded, rgba
 
 Vertices = NDArray[np.float32]
 
@@ -91,8 +91,9 @@ def atlas() -> QImage:
 
 
 def vertices_of(
-    shapes: Sequence[Shape], to_box: Callable[[Floats], Floats], zoom: float
+    shapes: Sequence[Shape], to_box: Callable[[Floats], Floats], theme: Theme
 ) -> Vertices:
+    zoom = theme.zoom
     parts = [np.empty((0, VERTEX_FLOATS), dtype=np.float32)]
     for shape in shapes:
         match shape:
@@ -105,7 +106,7 @@ def vertices_of(
             case Dots():
                 parts.append(_markers(to_box(shape.points), shape, zoom))
             case Arrow():
-                parts += _arrow(to_box(np.array([shape.tail, shape.tip])), shape, zoom)
+                parts += _arrow(to_box(np.array([shape.tail, shape.tip])), shape, theme)
     return np.concatenate(parts)
 
 
@@ -150,12 +151,13 @@ def _dashes(ends: Floats, length: float = 0.06) -> Floats:
     return np.stack([first, first + along * length], axis=1)
 
 
-def _arrow(ends: Floats, arrow: Arrow, zoom: float) -> list[Vertices]:
-    tail, tip = ends
+def _arrow(ends: Floats, arrow: Arrow, theme: Theme) -> list[Vertices]:
+    (tail, tip), zoom = ends, theme.zoom
     if (length := float(np.linalg.norm(tip - tail))) < 0.02:
         return []
     neck = tip + (tail - tip) * min(0.5, 0.15 / length)
     return [
+        _strokes(ends[None], faded(theme.paper, 0.8), (arrow.width + 4) * zoom / 2),
         _strokes(np.array([[tail, neck]]), arrow.color, arrow.width * zoom / 2),
         _strokes(np.array([[neck, tip]]), arrow.color, (2 + 1.3 * arrow.width) * zoom, 0),
     ]

@@ -123,8 +123,13 @@ class Ink:
             return
         head = (tip - tail) / length * min(length, (5 + 3 * arrow.width) * self.theme.zoom)
         side = 0.45 * np.array([-head[1], head[0]])
-        self._pen(arrow.color, arrow.width)
-        self.painter.drawLine(QPointF(*tail), QPointF(*(tip - 0.9 * head)))
+        # A casing in the paper's colour lifts it off a crowd of points.
+        for color, width in (
+            (faded(self.theme.paper, 0.8), arrow.width + 3),
+            (arrow.color, arrow.width),
+        ):
+            self._pen(color, width)
+            self.painter.drawLine(QPointF(*tail), QPointF(*(tip - 0.9 * head)))
         path = QPainterPath()
         path.addPolygon(polygon(np.array([tip, tip - head + side, tip - head - side])))
         self.painter.fillPath(path, QColor(arrow.color))

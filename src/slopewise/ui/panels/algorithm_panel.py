@@ -108,14 +108,14 @@ class AlgorithmPanel(QFrame):
     def _show_control(self, name: str, control: Control, settings: Settings, scene: Scene) -> None:
         widget, value = self.widgets[name], control.value(name, settings, scene)
         if name == "rate":
-            self._show_rate(widget, value or 1.0, settings, scene)
+            self._show_rate(widget, value, settings, scene)
         elif control.scale:
             scale = control.scale
             if name == "tau" and scene.local:
                 units = scene.local.model.widths[0] / scene.local.model.tau
                 span = float((scene.bounds.high - scene.bounds.low)[0]) / units
                 scale = Scale(span / 300, span * 2, log=True)
-            widget.show_value(value or 0, getattr(settings, name) is None, scale)
+            widget.show_value(value, getattr(settings, name) is None, scale)
         elif control.options:
             widget.offer(control.options(settings), value)
             if name in ("model", "method"):
@@ -126,13 +126,15 @@ class AlgorithmPanel(QFrame):
         else:
             widget.setChecked(value)
 
-    def _show_rate(self, field: NumberField, rate: float, settings: Settings, scene: Scene) -> None:
+    def _show_rate(
+        self, field: NumberField, rate: float | None, settings: Settings, scene: Scene
+    ) -> None:
         outlook, factor = scene.outlook, scene.notation.rate_factor
-        usual = outlook.usual_rate if outlook else rate
+        usual = outlook.usual_rate if outlook else rate or 1.0
         decade = 10.0 ** round(math.log10(usual * factor))
         field.title.setText(f"Rate {scene.notation.rate}")
         field.show_value(
-            rate * factor, settings.rate is None, Scale(decade / 1e3, decade * 100, True)
+            rate and rate * factor, settings.rate is None, Scale(decade / 1e3, decade * 100, True)
         )
         limit, meaning = outlook.rate_limit if outlook else None, CONTROLS["rate"].meaning
         field.slider.danger = None

@@ -71,11 +71,9 @@ class DataPanel(QFrame):
             if recipe and name in controls:
                 least = GENERATORS[recipe.generator].least_features
                 field.show_value(getattr(recipe, name), scale=_scale(name, least))
-        task = counted(len(data.classes), "class", "classes") if data.classes else "a number"
-        self._summary.setText(
-            f"{counted(len(data), 'point')}, {counted(data.features, 'feature')}; "
-            f"{data.target_name} is {'one of ' * bool(data.classes)}{task}."
-        )
+        sizes = [counted(len(data), "point"), counted(data.features, "feature")]
+        classes = [counted(len(data.classes), "class", "classes")] * bool(data.classes)
+        self._summary.setText(", ".join(sizes + classes))
         self._summary.setVisible("points" not in controls or document.revision.edit is not None)
 
     def _choose_generator(self) -> None:

@@ -138,10 +138,14 @@ class NumberField(QWidget):
         self.entry.entered.connect(self._type)
         self.auto.clicked.connect(self._toggle_auto)
 
-    def show_value(self, value: float, is_auto: bool = False, scale: Scale | None = None) -> None:
-        self._value, self._is_auto = value, is_auto
+    def show_value(
+        self, value: float | None, is_auto: bool = False, scale: Scale | None = None
+    ) -> None:
+        """None is an automatic value that is not known."""
+        self.entry.show_text("" if value is None else self._text(value))
         self.auto.setChecked(is_auto)
-        self.entry.show_text(self._text(value))
+        value = self._value if value is None else value
+        self._value, self._is_auto = value, is_auto
         if not self.slider.isSliderDown():
             self.scale = scale or self.scale
             notches = self.scale.notches

@@ -141,7 +141,7 @@ def _figures(scene: Scene, score: "Score", test: "Score | None") -> list[tuple[s
     about = "≈ " * score.estimated
     found = [
         (
-            f"{'Likelihood' if notation.climbs else 'Loss'} {notation.cost}",
+            f"{'Log-lik.' if notation.climbs else 'Loss'} {notation.cost}",
             about + figure(score.loss * notation.cost_factor),
         )
     ]

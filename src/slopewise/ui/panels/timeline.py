@@ -64,7 +64,7 @@ class Timeline(QWidget):
         if self._scene is None or self._scene.local:
             return "The probe's sweep"
         notation = self._scene.notation
-        noun = "Likelihood" if notation.climbs else "Loss"
+        noun = "Log-lik." if notation.climbs else "Loss"
         return "Share wrong" if self._counts_errors else f"{noun} {notation.cost}"
 
     @property

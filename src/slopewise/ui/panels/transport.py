@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QSizePolicy, QToolButton, QWidget
 
 from slopewise.data.dataset import counted
 from slopewise.ui.control.workspace import Workspace
@@ -28,6 +28,7 @@ class Transport(QFrame):
         )
         self._hover = ""
         self.setProperty("role", "card")
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self.play = IconButton("", size=26)
         self.play.setProperty("role", "play")
         self.play.setFixedSize(40, 40)

@@ -52,18 +52,25 @@ class Bounds:
     low: Floats
     high: Floats
     centre: Floats
+    trend: Floats  # how y rises across each feature's range, as a share of its own
 
     @classmethod
     def around(cls, cloud: Cloud) -> "Bounds":
         values = np.column_stack([cloud.x, cloud.y])
         if not len(values):
             size = np.full(values.shape[1], 4.0)
-            return cls(-size, size, 0 * size)
+            return cls(-size, size, 0 * size, 0 * size[1:])
         low, high = values.min(axis=0), values.max(axis=0)
         size = np.maximum(np.abs(low), np.abs(high))
         level = high - low <= 1e-13 * size + 1e-200
         room = np.where(level, np.maximum(0.5 * size, 1), 0.1 * (high - low))
-        return cls(low - room, high + room, values.mean(axis=0))
+        low, high, centre = low - room, high + room, values.mean(axis=0)
+        shares = (values - centre) / (high - low)
+        sizes = np.maximum((shares[:, :-1] ** 2).sum(axis=0), 1e-30)
+        trend = shares[:, -1] @ shares[:, :-1] / sizes
+        if len(trend) <= 3:
+            trend = np.linalg.lstsq(shares[:, :-1], shares[:, -1])[0]
+        return cls(low, high, centre, trend)
 
     def suits(self, other: "Bounds") -> bool:
         """Whether these will do for data that would by itself get the other bounds."""

@@ -10,7 +10,7 @@ from slopewise.data.dataset import Floats
 from slopewise.learn.algorithms import LOGISTIC
 from slopewise.learn.wording import figure
 from slopewise.ui.drawing.canvas_3d import Canvas3D, Depth
-from slopewise.ui.drawing.shapes import Line, Shape, sheet
+from slopewise.ui.drawing.shapes import Label, Line, Shape, sheet
 from slopewise.ui.look.theme import faded, rgba
 from slopewise.ui.views import marks
 from slopewise.ui.views.axis_menu import AxisMenu
@@ -65,9 +65,10 @@ class DataView(Pane):
             else solid_picture(scene, chosen)
         )
         self.picture, axes = picture, picture.axes
-        if isinstance(canvas, Canvas3D) and canvas.home.azimuth != picture.azimuth:
-            canvas.home = replace(canvas.home, azimuth=picture.azimuth)
-            canvas.look(canvas.home)
+        if isinstance(canvas, Canvas3D) and canvas.home != picture.camera:
+            orbited = replace(canvas.camera, height=canvas.home.height) != canvas.home
+            canvas.home, self._framed = picture.camera, None
+            canvas.look(canvas.camera if orbited else canvas.home)
 
         framed = (
             scene.bounds,
@@ -99,6 +100,13 @@ class DataView(Pane):
             canvas.draw("plane", self._work_plane(picture) if scene.interactive else [])
         under, over = picture.shapes(canvas.low, canvas.high)
         canvas.draw("under", [*under[:1], *marks.residuals(picture), *under[1:]])
+        if flat and not len(data):
+            invitation = "Click and right-click" if data.classes else "Click"
+            over.append(
+                Label(
+                    (canvas.low + canvas.high) / 2, f"{invitation} to add points", scene.theme.soft
+                )
+            )
         canvas.draw("over", [*marks.rings(picture), *over])
         self.title.setText(picture.title)
         hint = "Click to add a point." if flat else "Drag to orbit; click to add a point."

@@ -56,7 +56,7 @@ class LossView(Pane):
 
     def draw(self, scene: Scene) -> None:
         survey, flat, notation = scene.survey, self.canvas.dimensions == 2, scene.notation
-        noun = "likelihood" if notation.climbs else "loss"
+        noun = "log-likelihood" if notation.climbs else "loss"
         self.title.setText(f"The {noun} {'landscape' if flat else 'surface'}")
         if survey is None:
             waiting = scene.frame and scene.frame.obstacle

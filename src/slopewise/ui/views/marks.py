@@ -99,7 +99,8 @@ def weight_arrows(scene: Scene, anchor: Floats, reach: float, columns: slice) ->
     old = (
         run.previous.coefficients[0, columns] if run.previous and step and step.corrections else new
     )
-    scale = min(1.0, reach / max(np.hypot.reduce(old), np.hypot.reduce(new), length))
+    scale = reach / max(np.hypot.reduce(old), np.hypot.reduce(new), length)
+    scale = 1.0 if scale > 0.85 else scale
     if old is not new:
         plain = run.rule.descent.rate == 1 and step is not None and step.size == 1
         change = (
@@ -108,11 +109,11 @@ def weight_arrows(scene: Scene, anchor: Floats, reach: float, columns: slice) ->
             else "Δw"
         )
         tail, tip = anchor + scale * old, anchor + scale * new
-        yield Arrow(anchor, tail, faded(theme.soft, 0.9), 1.5, "old w")
-        yield Arrow(tail, tip, theme.step, 2.2)
+        yield Arrow(anchor, tail, theme.soft, 2, "old w")
+        yield Arrow(tail, tip, theme.step, 2.6)
         yield Label((tail + tip) / 2, change, theme.step, bold=True)
-    shrunk = f"{scale:.2g} {letter}" if scale < 0.995 else letter
-    yield Arrow(anchor, anchor + scale * w, theme.model, 2.4, shrunk)
+    shrunk = f"{scale:.2g} {letter}" if scale < 1 else letter
+    yield Arrow(anchor, anchor + scale * w, theme.model, 2.8, shrunk)
 
 
 def boundary_anchor(scene: Scene, low: Floats, high: Floats) -> Floats:

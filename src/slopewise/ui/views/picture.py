@@ -7,6 +7,7 @@ import numpy as np
 
 from slopewise.data.dataset import Floats
 from slopewise.learn.watch.surface import grid_of
+from slopewise.ui.drawing.camera import Camera
 from slopewise.ui.drawing.shapes import Shape
 from slopewise.ui.drawing.ticks import Ticker
 from slopewise.ui.views.scene import Scene
@@ -44,7 +45,7 @@ class Picture:
     note = ""
     equal = False  # one scale on all axes, so that angles are true
     follows_model = False  # the points move as the model learns
-    azimuth = -62.0  # 3-D: from where it is best seen
+    camera = Camera()  # 3-D: from where it is best seen
     work_axis = 2  # 3-D: clicks land on a plane across this axis
 
     def __init__(self, scene: Scene, axes: Sequence[Axis]) -> None:

@@ -1,12 +1,14 @@
 """The flat pictures: a curve over one feature, a map of two, and more than that seen edge-on."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from slopewise.data.dataset import Floats
 from slopewise.learn.algorithms import HINGE, LOGISTIC, SQUARED
+from slopewise.learn.wording import figure
 from slopewise.ui.drawing.contours import level_lines
 from slopewise.ui.drawing.markers import TARGET
 from slopewise.ui.drawing.shapes import Arrow, Dots, Label, Line, Patch, Raster, Shape
@@ -134,7 +136,7 @@ class CurvePicture(Picture):
 class MapPicture(Picture):
     def __init__(self, scene: Scene, features: tuple[int, ...]) -> None:
         super().__init__(scene, [column_axis(scene, j) for j in features])
-        self.title = "Data and boundary" if scene.data.classes else "Data and prediction"
+        self.title = "Data and boundary" if scene.data.classes else "Prediction, as colour"
         self.equal = bool(scene.data.classes) and scene.bounds.even(features)
 
     def shapes(self, low: Floats, high: Floats) -> Layers:
@@ -181,13 +183,17 @@ class MapPicture(Picture):
         colors = ramp(theme.values, (heights - least) / (most - least))
         colors[..., 3] = 0.3
         under: list[Shape] = [Raster(colors, low, high)]
-        for level in ticks(least, most, 9)[0]:
+        levels = ticks(least, most, 9)[0]
+        middle = levels[np.abs(levels - scene.bounds.centre[-1]).argmin()]
+        for level in levels:
             under += (
                 Line(line, faded(theme.model, 0.3)) for line in level_lines(grid, heights, level)
             )
         over: list[Shape] = []
         for outline in scene.outlines:
-            lines = self._lines(outline.model, grid, x, scene.bounds.centre[-1])
+            lines = self._lines(outline.model, grid, x, middle)
+            if outline.model is scene.model:
+                outline = replace(outline, label=f"ŷ = {figure(middle)}")
             (over if outline.width >= 2 else under).extend(stroked(outline, lines))
         if local:
             turn = np.linspace(0, 2 * np.pi, 65)

@@ -9,6 +9,7 @@ import pyqtgraph as pg
 from slopewise.data.dataset import Floats
 from slopewise.learn.algorithms import HINGE, LOGISTIC, SQUARED
 from slopewise.learn.watch.surface import grid_of
+from slopewise.ui.drawing.camera import Camera, facing
 from slopewise.ui.drawing.contours import level_lines, plane_in_box
 from slopewise.ui.drawing.markers import TARGET
 from slopewise.ui.drawing.shapes import Dots, Line, Mesh, Shape, sheet
@@ -67,6 +68,7 @@ class PlanePicture(HeightPicture):
 
     def __init__(self, scene: Scene, features: tuple[int, ...]) -> None:
         super().__init__(scene, [column_axis(scene, j) for j in (*features, scene.data.features)])
+        self.camera = facing(np.append(-scene.bounds.trend[list(features)] * Camera.height, 1))
         if scene.settings.degree == 1 and not scene.local:
             self.title = "The fitted plane"
 
@@ -92,7 +94,7 @@ class ParabolaPicture(HeightPicture):
     """With x² as a feature of its own, the curve is a plane."""
 
     title = "Lifted: the curve is a plane"
-    azimuth = -108.0
+    camera = Camera(azimuth=-73, elevation=11, extent=0.4, height=0.85)
     work_axis = 1
 
     def __init__(self, scene: Scene) -> None:
@@ -121,10 +123,11 @@ class ParabolaPicture(HeightPicture):
 class BellsPicture(Picture):
     """Least squares takes each y to be drawn from a bell around the line."""
 
-    title = "The noise around the fit"
+    title = "The noise, as bells of equal height"
+    camera = Camera(azimuth=-38, elevation=33, extent=0.85, height=0.45)
 
     def __init__(self, scene: Scene) -> None:
-        up = level_axis("density (peak = 1)", 0, 1.6, 0)
+        up = level_axis("density", 0, 1.1, 0)
         super().__init__(scene, [column_axis(scene, 0), column_axis(scene, 1), up])
 
     def shapes(self, low: Floats, high: Floats) -> Layers:
@@ -159,10 +162,10 @@ class ScorePicture(HeightPicture):
         self._is_output = loss in (SQUARED, LOGISTIC)
         many, reach = len(scene.data.classes) > 2, self._ruler.reach
         if not self._is_output:
-            up = level_axis(
-                f"score, as a {self._ruler.name}", -0.1 * reach if many else -reach, reach, 0
-            )
-            self.title, self.cut = "The score", 0.0
+            up = level_axis(self._ruler.name, -0.1 * reach if many else -reach, reach, 0)
+            self.title, self.cut = "The score, rescaled", 0.0
+            rise = scene.bounds.trend / (np.linalg.norm(scene.bounds.trend) or 1)
+            self.camera = facing(np.append(-0.6 * rise, 1))
         elif many:
             up = level_axis("highest output", 0, 1.02, 0)
             self.title, self.cut = "The winning class", 0.0
@@ -195,7 +198,7 @@ class LiftedPicture(HeightPicture):
     """With the bias as an input that is always 1, the score is a plane through the origin."""
 
     title = "Lifted to (1, x): the bias is an input"
-    azimuth = -125.0
+    camera = Camera(azimuth=-125)
     cut = 0.0
 
     def __init__(self, scene: Scene) -> None:
@@ -224,12 +227,12 @@ class LiftedPicture(HeightPicture):
 
 
 class SpacePicture(Picture):
-    azimuth = -33.0
     title = "Data and boundary"
 
     def __init__(self, scene: Scene, features: tuple[int, ...]) -> None:
         super().__init__(scene, [column_axis(scene, j) for j in features])
         self.equal = scene.bounds.even(features)
+        self.camera = facing(scene.bounds.trend[list(features)], 0.18, 0.42)
 
     def shapes(self, low: Floats, high: Floats) -> Layers:
         scene, model, theme = self.scene, self.scene.model, self.theme

@@ -67,7 +67,7 @@ class Scene:
     @property
     def notation(self) -> Notation:
         settings = self.frame.settings if self.frame else self.settings
-        return notation_of(self.notation_choice, settings.model, settings.optimizer)
+        return notation_of(self.notation_choice, settings)
 
     @property
     def runs(self) -> "tuple[Snapshot, ...]":
@@ -116,8 +116,8 @@ class Scene:
                 found.append(Outline(model, faded(theme.model, 0.36 * 0.76**age), 1.3))
         if "optimum" in self.extras and outlook and outlook.optimum and self._fits(outlook.optimum):
             found.append(Outline(outlook.optimum, faded(theme.ink, 0.75), 1.3, dashed=True))
-        if run.pocket:
-            found.append(Outline(run.pocket, theme.step, 1.6, dashed=True, label="pocket"))
+        if run.pocket and outlook and not outlook.converges:
+            found.append(Outline(run.pocket, theme.ink, 1.3, dashed=True, label="pocket"))
         for index, model in enumerate(self.models[1:], 1):
             found.append(Outline(model, theme.run_color(index), 2.2))
         if self.preview and self._fits(self.preview):
