@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import product
 from pathlib import Path
 
@@ -12,7 +13,14 @@ import numpy as np
 from slopewise.data.dataset import counted, default_names
 from slopewise.data.errors import InputError
 from slopewise.files.tables.names import headerless_names, unique_names
-from slopewise.files.tables.table import Column, Progress, ReadOptions, Table, check_bytes
+from slopewise.files.tables.table import (
+    Column,
+    Progress,
+    ReadOptions,
+    SheetError,
+    Table,
+    check_bytes,
+)
 
 _GUESS = ReadOptions()
 
@@ -38,12 +46,14 @@ def read_table(
     return table
 
 
-def parse_text(text: str, options: ReadOptions = _GUESS) -> Table:
+def parse_text(
+    text: str, options: ReadOptions = _GUESS, *, progress: Progress | None = None
+) -> Table:
     """Text as it is pasted from a spreadsheet or an editor."""
     from slopewise.files.tables.delimited import read_text
 
     _check(options)
-    return _guarded("the text", lambda report: read_text(text, options, report), lambda _: None)
+    return _guarded("the text", partial(read_text, text, options), progress or (lambda _: None))
 
 
 def _read_file(path: Path, options: ReadOptions, progress: Progress, lone: bool = False) -> Table:
@@ -74,6 +84,8 @@ def _guarded(name: str, read: Callable[[Progress], Table], progress: Progress) -
     except BaseException as error:  # a panic in calamine is no Exception
         if cancelled or isinstance(error, KeyboardInterrupt | SystemExit):
             raise
+        if isinstance(error, SheetError):
+            raise SheetError(f"Cannot read {name}. {error}", error.sheets) from error
         if isinstance(error, InputError):
             cause = str(error)
         elif isinstance(error, MemoryError):

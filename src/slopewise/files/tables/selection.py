@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from slopewise.data.assemble import Task, assemble
-from slopewise.data.dataset import Dataset
+from slopewise.data.dataset import Dataset, counted
 from slopewise.data.errors import InputError
+from slopewise.files.tables.cells import spell
 from slopewise.files.tables.names import listed, quoted
 from slopewise.files.tables.table import Column, Table
 
@@ -19,8 +21,9 @@ def select(
     features: Sequence[str | int] | None = None,
     task: Task | None = None,
     positive: str | None = None,
+    without: Sequence[str] = (),
 ) -> Dataset:
-    """Columns are named in any letter case, or numbered from 1."""
+    """Columns are named in any letter case, or numbered from 1. `without` leaves out classes."""
     y = table.column(table.default_target if target is None else target)
     xs = [
         table.column(key) for key in (table.features_for(y.name) if features is None else features)
@@ -45,15 +48,49 @@ def select(
     notes = [*table.notes, *(column.note for column in (*xs, y) if column.note)]
     if features is None and left_out:
         notes.append(f"Not used as features: {listed(left_out)}.")
+    rows: slice | NDArray[np.bool_] = slice(None)
+    if without:
+        rows = ~in_classes(y, without)
+        if not (y.is_present & rows).any():
+            raise InputError("Keep at least one class.")
+        dropped = counted(int(np.count_nonzero(~rows)), "row was", "rows were")
+        notes.append(f"{dropped} left out, whose {y.name} is one of: {listed(without)}.")
     return assemble(
-        np.column_stack([column.values for column in xs]),
-        y.values,
+        np.column_stack([column.values[rows] for column in xs]),
+        y.values[rows],
         task=task,
         positive=positive,
         feature_names=[column.name for column in xs],
         target_name=y.name,
         notes=notes,
     )
+
+
+def class_counts(column: Column, most: int) -> dict[str, int]:
+    """The column's values as classes, with their rows; nothing if there are over `most`."""
+    if not column.is_text:
+        levels, counts = np.unique(column.values[column.is_present] + 0.0, return_counts=True)
+        pairs = zip(map(spell, map(float, levels)), map(int, counts), strict=True)
+        return dict(pairs) if len(levels) <= most else {}
+    spellings: dict[str, str] = {}
+    totals: Counter[str] = Counter()
+    for word, count in Counter(filter(None, column.values)).items():
+        totals[spellings.setdefault(_class_key(word), " ".join(word.split()))] += count
+        if len(totals) > most:
+            return {}
+    return {name: totals[name] for name in sorted(totals, key=_class_key)}
+
+
+def in_classes(column: Column, names: Sequence[str]) -> NDArray[np.bool_]:
+    if not column.is_text:
+        return np.isin(column.values, [float(name) for name in names])
+    keys = set(map(_class_key, names))
+    words = {word for word in set(column.values) if _class_key(word) in keys}
+    return np.fromiter((word in words for word in column.values), bool, len(column.values))
+
+
+def _class_key(word: str) -> str:
+    return " ".join(word.split()).casefold()
 
 
 def _reads_as_labels(y: Column, task: Task | None, positive: str | None) -> bool:

@@ -16,6 +16,14 @@ Progress = Callable[[float], None]
 _TARGET_NAMES = ("y", "target", "label", "class")
 
 
+class SheetError(InputError):
+    """One sheet of a workbook cannot be read. Another of its `sheets` may be."""
+
+    def __init__(self, message: str, sheets: tuple[str, ...]) -> None:
+        super().__init__(message)
+        self.sheets = sheets
+
+
 @dataclass(frozen=True)
 class ReadOptions:
     """None leaves the choice to the reader."""
@@ -44,6 +52,10 @@ class Column:
     @property
     def is_text(self) -> bool:
         return self.values.dtype == object
+
+    @property
+    def is_present(self) -> NDArray[np.bool_]:
+        return np.asarray(self.values != "" if self.is_text else ~np.isnan(self.values))
 
     @property
     def unsuitable(self) -> str:

@@ -14,7 +14,7 @@ from slopewise.files.tables.cells import spell
 from slopewise.files.tables.columns import Cells, Grid, read_columns
 from slopewise.files.tables.layout import HEAD_ROWS, TAIL_ROWS, Row, find_footer, find_layout
 from slopewise.files.tables.names import find_name, listed
-from slopewise.files.tables.table import Progress, ReadOptions, Table, check_bytes
+from slopewise.files.tables.table import Progress, ReadOptions, SheetError, Table, check_bytes
 
 _CELL_BYTES = 64  # in calamine and in the lists that it makes
 _CELL_ADDRESS = re.compile(rb"""\br=["']([A-Za-z]+)([0-9]+)["'][^>]*(?<!/)>""")
@@ -43,7 +43,19 @@ def read_workbook(data: bytes, options: ReadOptions, progress: Progress) -> Tabl
         sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         sheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
         names = tuple(sheet.name for sheet in sheets)
-        name, rows = _choose_sheet(book, names, options.sheet)
+        try:
+            return _read_sheet(*_choose_sheet(book, names, options.sheet), names, options, progress)
+        except InputError as error:
+            raise SheetError(str(error), names) from error
+
+
+def _read_sheet(
+    name: str,
+    rows: list[list[Any]],
+    names: tuple[str, ...],
+    options: ReadOptions,
+    progress: Progress,
+) -> Table:
     progress(0.5)
     head = [_as_text(row) for row in rows[: (options.skip or 0) + HEAD_ROWS]]
     layout = find_layout(head, options, "row")

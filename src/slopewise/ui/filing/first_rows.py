@@ -1,0 +1,141 @@
+"""The first rows of a table, coloured by the part that each column plays."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QRect, QSize, Qt
+from PySide6.QtGui import QColor, QFontMetrics, QPainter
+from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
+
+from slopewise.files.tables import Column
+from slopewise.files.tables.cells import spell
+from slopewise.files.tables.selection import in_classes
+from slopewise.ui.filing.plain import tip
+from slopewise.ui.filing.point_model import LEFT, RIGHT, TOP, Index, Role
+from slopewise.ui.filing.preview import Preview
+from slopewise.ui.look.appearance import font
+from slopewise.ui.look.theme import Theme, mixed
+from slopewise.ui.widgets import describe
+
+ROWS = 100
+_WIDEST, _PADDING = 170, 3
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self, view: QTableView, theme: Theme) -> None:
+        super().__init__(view)
+        self.theme = theme
+        self.columns: list[Column] = []
+        self.parts: list[str] = []
+        self._kept = np.ones(0, dtype=bool)
+
+    def show_preview(self, preview: Preview) -> None:
+        whole = () if preview.table is None else preview.table.columns
+        self.beginResetModel()
+        self.columns = [replace(each, values=each.values[:ROWS]) for each in whole]
+        parts = dict.fromkeys(preview.features, "feature") | {preview.target: "target"}
+        self.parts = [parts.get(each.name, "left out") for each in whole]
+        needs = [each.is_present for each in self.columns if each.name in parts]
+        if without := preview.source.choices.without:
+            needs += [~in_classes(c, without) for c in self.columns if c.name == preview.target]
+        self._kept = np.all(needs, axis=0) if needs else np.ones(0, dtype=bool)
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = TOP) -> int:
+        return 0 if parent.isValid() else len(self._kept)
+
+    def columnCount(self, parent: Index = TOP) -> int:
+        return 0 if parent.isValid() else len(self.columns)
+
+    def color_of(self, column: int) -> str:
+        colors = {"target": self.theme.model, "feature": self.theme.points}
+        return colors.get(self.parts[column], mixed(self.theme.soft, self.theme.paper, 0.25))
+
+    def text(self, row: int, column: int) -> str:
+        value = self.columns[column].values[row]
+        if isinstance(value, str):
+            return " ".join(value[:200].split()) or "missing"
+        return "missing" if np.isnan(value) else spell(float(f"{value:.12g}"))
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if orientation == Qt.Orientation.Vertical or section >= len(self.columns):
+            return None
+        name, part = self.columns[section].name, self.parts[section]
+        if role == Role.ToolTipRole:
+            return tip(f"{name}: {part}. Click to use it or not; right-click to make it the target")
+        return name if role == Role.DisplayRole else None
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        row, column, theme = index.row(), index.column(), self.theme
+        is_used = self.parts[column] != "left out"
+        if role == Role.DisplayRole:
+            return self.text(row, column)
+        if role == Role.TextAlignmentRole:
+            return LEFT if self.columns[column].is_text else RIGHT
+        if role == Role.BackgroundRole and is_used and self._kept[row]:
+            share = 0.14 if self.parts[column] == "target" else 0.06
+            return QColor(mixed(theme.paper, self.color_of(column), share))
+        if role == Role.ForegroundRole:
+            if is_used and not self.columns[column].is_present[row]:
+                return QColor(theme.wrong)
+            is_live = is_used and self._kept[row]
+            return QColor(theme.ink if is_live else mixed(theme.soft, theme.paper, 0.35))
+        return None
+
+
+class _Header(QHeaderView):
+    """A column's name, and below it its part, so that colour is not the only sign."""
+
+    def __init__(self, model: _Model) -> None:
+        super().__init__(Qt.Orientation.Horizontal, sectionsClickable=True)
+        self._model, zoom = model, model.theme.zoom
+        self.name_font, self._part_font = font(13 * zoom, bold=True), font(11 * zoom)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, round(44 * self._model.theme.zoom))
+
+    def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
+        model, theme = self._model, self._model.theme
+        column, color, part = model.columns[section], model.color_of(section), model.parts[section]
+        painter.fillRect(rect.adjusted(1, rect.height() - 3, -1, 0), QColor(color))
+        room, side = rect.adjusted(_PADDING, 3, -_PADDING, -6), LEFT if column.is_text else RIGHT
+        half = room.height() // 2
+        for text, face, shade, place in (
+            (column.name, self.name_font, color if part == "left out" else theme.ink, (0, -half)),
+            (part, self._part_font, color, (half, 0)),
+        ):
+            painter.setFont(face)
+            painter.setPen(QColor(shade))
+            text = painter.fontMetrics().elidedText(
+                text, Qt.TextElideMode.ElideMiddle, room.width()
+            )
+            painter.drawText(room.adjusted(0, place[0], 0, place[1]), side, text)
+
+
+class FirstRows(QTableView):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setTabKeyNavigation(False)
+        self.setCornerWidget(QWidget())
+        describe(self, "First rows", f"The first {ROWS} rows, as they were understood")
+        self.rows = _Model(self, theme)
+        self.header = _Header(self.rows)
+        self.setHorizontalHeader(self.header)
+        self.setModel(self.rows)
+        self.setSelectionMode(self.SelectionMode.NoSelection)
+        self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(round(23 * theme.zoom))
+
+    def show_preview(self, preview: Preview) -> None:
+        place, rows = self.horizontalScrollBar().value(), self.rows
+        rows.show_preview(preview)
+        metrics, sample = QFontMetrics(self.header.name_font), range(min(rows.rowCount(), 12))
+        for j, column in enumerate(rows.columns):
+            longest = max((rows.text(i, j) for i in sample), key=len, default="")
+            width = max(map(metrics.horizontalAdvance, (column.name, longest, "missing")))
+            self.setColumnWidth(j, min(width, round(_WIDEST * rows.theme.zoom)) + 18)
+        self.updateGeometries()
+        self.horizontalScrollBar().setValue(place)
