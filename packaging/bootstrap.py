@@ -3,6 +3,7 @@
   run [ARGS]    open the app
   test [ARGS]   run the tests
   check         run the linters and the type checker
+  build         make the self-contained app, in dist/
 
 It needs only Python 3.11 or later.
 """
@@ -19,11 +20,12 @@ import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-ENVIRONMENT = ROOT / ".venv"
+# PyInstaller packs whatever a library might import, so the test tools must be out of its sight.
+ENVIRONMENT = ROOT / (".venv-build" if sys.argv[1:2] == ["build"] else ".venv")
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
 
-# What Qt's xcb plugin and OpenGL load, and the Debian package that holds each.
+# What Qt's X11 and Wayland plugins and OpenGL load, and the Debian package that holds each.
 LIBRARIES = {
     "libbrotlidec.so.1": "libbrotli1",
     "libdbus-1.so.3": "libdbus-1-3",
@@ -32,6 +34,8 @@ LIBRARIES = {
     "libGL.so.1": "libgl1",
     "libglib-2.0.so.0": "libglib2.0-0",
     "libgssapi_krb5.so.2": "libgssapi-krb5-2",
+    "libwayland-cursor.so.0": "libwayland-cursor0",
+    "libwayland-egl.so.1": "libwayland-egl1",
     "libX11-xcb.so.1": "libx11-xcb1",
     "libxcb-cursor.so.0": "libxcb-cursor0",
     "libxcb-glx.so.0": "libxcb-glx0",
@@ -48,23 +52,26 @@ LIBRARIES = {
     "libxcb-xkb.so.1": "libxcb-xkb1",
     "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
 }
+EXTRAS = {"run": set(), "test": {"test"}, "check": {"lint"}, "build": {"bundle"}}
 CHECKS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
 
 
 def main(arguments):
     command, rest = (arguments or [None])[0], arguments[1:]
-    if command not in ("run", "test", "check"):
+    if command not in EXTRAS:
         print(__doc__)
         return 0 if command in ("-h", "--help") else 2
     if sys.version_info < (3, 11):  # noqa: UP036 (this script is how people find out)
         sys.exit(f"Slopewise needs Python 3.11 or later; this is {sys.version.split()[0]}.")
     if sys.platform == "linux" and (missing := missing_packages(command)):
         install_packages(missing)
-    prepare_environment({"run": set(), "test": {"test"}, "check": {"lint"}}[command])
+    prepare_environment(EXTRAS[command])
     if command == "run":
         return subprocess.call([PYTHON, "-m", "slopewise", *rest])
     if command == "test":
         return subprocess.call([PYTHON, "-m", "pytest", "-n", "2", *rest], cwd=ROOT)
+    if command == "build":
+        return subprocess.call([PYTHON, ROOT / "packaging" / "bundle.py"])
     codes = [subprocess.call([PROGRAMS / tool, *options], cwd=ROOT) for tool, *options in CHECKS]
     return int(any(codes))
 
@@ -80,7 +87,16 @@ def missing_packages(command):
     if command == "test":
         missing += [] if shutil.which("Xvfb") else ["xvfb"]
         missing += [] if loads("libGLX_mesa.so.0") else ["libglx-mesa0", "libgl1-mesa-dri"]
+    if command == "build" and not shutil.which("objdump"):
+        missing.append("binutils")
+    if command == "build" and not has_python_library():
+        missing.append(f"libpython3.{sys.version_info.minor}")
     return missing
+
+
+def has_python_library():
+    """PyInstaller needs it, and Debian's own Python comes without it."""
+    return sys.base_prefix != "/usr" or loads(f"libpython3.{sys.version_info.minor}.so.1.0")
 
 
 def loads(library):
