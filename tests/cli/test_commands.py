@@ -148,9 +148,9 @@ def test_the_window_gets_a_table_a_document_or_just_options(slopewise, window):
     (document,), given = window.launch.call_args
     assert (facts(document), given["path"]) == (facts(edited()), path)
 
-    slopewise("--method", "newton", "--lesson", "one", "--views", "data-3d")
+    slopewise("--method", "newton", "--lesson", "xor", "--views", "data-3d")
     (document,), given = window.launch.call_args
-    assert (document, given["lesson"]) == (None, "one")
+    assert (document, given["lesson"]) == (None, "xor")
     assert given["options"] == {"method": "newton", "views": ("data-3d",)}
 
 

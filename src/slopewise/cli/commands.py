@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import fields, replace
 
 from slopewise.cli.export import export
+from slopewise.cli.lessons import lessons, settle_lesson
 from slopewise.cli.source import (
     is_document,
     load,
@@ -27,6 +28,7 @@ def window(options: Namespace) -> int:
 
         say(f"slopewise {version('slopewise')}")
         return 0
+    settle_lesson(options)
     document, path, given = None, None, {}
     if options.file is None:
         refuse_table_options(options, "no FILE is given")
@@ -79,4 +81,9 @@ def fit(options: Namespace) -> int:
     return 0
 
 
-COMMANDS: dict[str, Callable[[Namespace], int]] = {"window": window, "fit": fit, "export": export}
+COMMANDS: dict[str, Callable[[Namespace], int]] = {
+    "window": window,
+    "fit": fit,
+    "export": export,
+    "lessons": lessons,
+}

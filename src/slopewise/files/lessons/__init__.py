@@ -1,0 +1,1 @@
+"""Lessons: the file format, and the course that comes with Slopewise."""

@@ -1,0 +1,92 @@
+"""Decides which panels stand around the pictures: at the desk, in a lesson, and on a projector."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
+
+from slopewise.data.lazy import lazy
+from slopewise.ui.teaching.readout import Readout
+
+if TYPE_CHECKING:
+    from slopewise.ui.window import MainWindow
+
+_LEAST_ZOOM = 1.35
+_DESIGNED_FOR = (1280, 720)
+_WIDE = 1560  # pixels that hold a lesson, both panels and the pictures
+
+
+class Hall(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window, menus = window, window.menus
+        self.presenting = False
+        self.lesson_pane: QWidget | None = None
+        self._wanted = {"all-controls": False, "details": False}  # in a lesson
+        self._window_state = window.windowState()
+        view = menus.menu["View"]
+        view.addSeparator()
+        meaning = "Full screen, with large type and thick lines"
+        menus.add(view, "present", "Present", "F5", meaning=meaning, checkable=True)
+        menus.add(view, "stop-presenting", "Stop presenting", "Esc").setEnabled(False)
+        menus.on("present", self._toggle)
+        menus.on("stop-presenting", self.present, False)
+
+    @lazy
+    def readout(self) -> Readout:
+        stage = self._window.stage.layout()
+        readout = Readout(self._window.workspace)
+        stage.insertWidget(stage.indexOf(self._window.tool_bar), readout)  # type: ignore[union-attr]
+        return readout
+
+    def present(self, presenting: bool) -> None:
+        if presenting == self.presenting:
+            return
+        window, self.presenting = self._window, presenting
+        window.menus.actions["present"].setChecked(presenting)
+        window.menus.actions["stop-presenting"].setEnabled(presenting)
+        if presenting:
+            self._window_state = window.windowState()
+            self._arrange()
+            window.showFullScreen()
+            window.workspace.appearance.set_zoom(self._hall_zoom())
+        else:
+            window.workspace.appearance.set_zoom(1.0)
+            self._arrange()
+            window.setWindowState(self._window_state)
+
+    def hold_lesson(self, pane: QWidget | None, details: bool = False) -> None:
+        self.lesson_pane, self._wanted = pane, {"all-controls": False, "details": details}
+        self._arrange()
+
+    def toggle_panel(self, name: str) -> None:
+        """In a narrow window, one panel makes way for the other."""
+        wanted = self._window.menus.actions[name].isChecked()
+        if wanted and self._window.width() < _WIDE * self._window.workspace.appearance.theme.zoom:
+            self._wanted = dict.fromkeys(self._wanted, False)
+        self._wanted[name] = wanted
+        self._arrange()
+
+    def _toggle(self) -> None:
+        self.present(not self.presenting)
+
+    def _hall_zoom(self) -> float:
+        size = self._window.screen().size()
+        fitting = min(size.width() / _DESIGNED_FOR[0], size.height() / _DESIGNED_FOR[1])
+        return max(_LEAST_ZOOM, round(fitting, 2))
+
+    def _arrange(self) -> None:
+        window = self._window
+        shown = self._wanted if self.lesson_pane else dict.fromkeys(self._wanted, True)
+        room = window.screen().size().width() / self._hall_zoom()
+        if self.presenting and (self.lesson_pane is None or room < 0.95 * _DESIGNED_FOR[0]):
+            shown = dict.fromkeys(shown, False)
+        panels = {"all-controls": window.controls, "details": window.inspector}
+        # Hiding comes first, or the window would grow to hold both.
+        for name in sorted(panels, key=shown.__getitem__):
+            panels[name].setVisible(shown[name])
+            window.menus.actions[name].setChecked(shown[name] and self.lesson_pane is not None)
+        for bar in (window.menuBar(), window.tool_bar):
+            bar.setVisible(not self.presenting)
+        self.readout.setVisible(not shown["details"])
+        window.workspace.refresh()
