@@ -12,6 +12,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from icons import SOURCE as ICON
+from scipy.io import savemat
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
@@ -54,21 +55,22 @@ def furnish() -> None:
 
 
 def try_out() -> None:
-    """It must read a table, train, keep its compiled code for the next start, and draw."""
+    """It must read tables, train, keep its compiled code for the next start, and draw."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        table, cache = folder / "line.csv", folder / "cache"
+        table, arrays, cache = folder / "line.csv", folder / "line.mat", folder / "cache"
+        savemat(arrays, {"X": [[0], [1], [2], [3]], "y": [[1], [3], [5], [7]]})
         table.write_text("größe,y\n0,1\n1,3\n2,5\n3,7\n", "cp1252")
         environment = {"NUMBA_CACHE_DIR": str(cache), "SLOPEWISE_HOME": name}
 
-        def fit() -> dict[Path, int]:
-            answer = json.loads(run(PROGRAM, "fit", table, "--json", **environment))
+        def fit(data: Path) -> dict[Path, int]:
+            answer = json.loads(run(PROGRAM, "fit", data, "--json", **environment))
             pairs = zip(answer["coefficients"], (1, 2), strict=True)
             if not all(math.isclose(*pair, rel_tol=1e-3) for pair in pairs):
                 sys.exit(f"The app did not learn y = 1 + 2x: {answer}")
             return {file: file.stat().st_mtime_ns for file in cache.rglob("*.nbc")}
 
-        if not (compiled := fit()) or fit() != compiled:
+        if not (compiled := fit(table)) or fit(arrays) != compiled:
             sys.exit("The app compiles its learning code at every start.")
         picture = ["--output", folder / "line.png"]
         run(PROGRAM, "export", table, *picture, QT_QPA_PLATFORM="offscreen", **environment)

@@ -32,8 +32,8 @@ _QT_PLUGINS = re.compile(
 # Linux's own libraries stay the user's: the graphics driver fails beside an older copy of
 # libstdc++ or libxcb. These are the exceptions, which a desktop may well lack.
 _SYSTEM_LIBRARIES = re.compile(
-    r"lib(python3|bz2|ffi|lzma|mpdec|xkbcommon|xcb-(cursor|icccm|image|keysyms|render-util|shape"
-    r"|util|xkb)\.)"
+    r"lib(python3|bz2|ffi|lzma|mpdec|xkbcommon"
+    r"|xcb-(cursor|icccm|image|keysyms|render|shape|util|xkb))"
 )
 
 

@@ -58,6 +58,23 @@ def test_the_wheel_holds_the_licences(wheel):
     assert {"LICENSE", "THIRD-PARTY.md", "Inter-LICENSE.txt"} <= {Path(n).name for n in wheel}
 
 
+WITHOUT = """
+import importlib, pkgutil, sys
+sys.modules.update(dict.fromkeys(sys.argv[1:]))
+import scipy.optimize, slopewise
+assert scipy.optimize.linprog([1], bounds=(2, 3)).fun == 2
+for module in pkgutil.walk_packages(slopewise.__path__, "slopewise."):
+    if not module.name.endswith(("__main__", ".mp4")):
+        importlib.import_module(module.name)
+"""
+
+
+def test_nothing_needs_what_the_app_leaves_out():
+    unwanted = runpy.run_path(PACKAGING / "contents.py")["UNWANTED_MODULES"]
+    done = run(sys.executable, "-c", WITHOUT, *unwanted)
+    assert done.returncode == 0, done.stderr
+
+
 @on_linux
 def test_bootstrap_knows_every_library_that_qt_loads():
     def loaded_by(*files):
