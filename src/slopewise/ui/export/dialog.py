@@ -9,6 +9,7 @@ from slopewise.data.errors import InputError
 from slopewise.document.document import VIEWS
 from slopewise.files.exports import EXPORTS, Export
 from slopewise.ui.export.request import FORMATS, Format, Request, flat, obstacle_to_3d
+from slopewise.ui.look.theme import Theme, mixed
 from slopewise.ui.menus import VIEW_TITLES
 from slopewise.ui.widgets import Choice, column, describe, frame, label, push_button, row
 
@@ -27,6 +28,11 @@ _SIZES = {
     (4000, 3000): "Poster",
     (1080, 1080): "Square",
 }
+_KINDS_STYLE = """
+QListWidget { outline: 0; }
+QListWidget::item { padding-left: 6px; border-radius: 6px; }
+QListWidget::item:selected { background: %s; color: palette(text); }
+"""
 
 
 class ExportDialog(QDialog):
@@ -59,7 +65,6 @@ class ExportDialog(QDialog):
         self.problem = label(role="error", wrap=True)
         cancel = push_button("Cancel", "Close without exporting")
         self.save = push_button("Export…", "Choose where to save it")
-        self.save.setDefault(True)
 
         card, page = frame("card"), QWidget()
         column(self.kinds, None, parent=card, margins=6)
@@ -69,6 +74,7 @@ class ExportDialog(QDialog):
         row(card, page, parent=self, margins=14, spacing=18).setSizeConstraint(
             form.SizeConstraint.SetFixedSize
         )
+        self.save.setDefault(True)  # only now that it is in the dialog
         self.kinds.currentRowChanged.connect(self._show_kind)
         self.views.activated.connect(self._check)
         self.sizes.activated.connect(self._take_size)
@@ -92,7 +98,8 @@ class ExportDialog(QDialog):
     def _size(self) -> tuple[int, int]:
         return self.sides[0].value(), self.sides[1].value()
 
-    def ask(self, on_show: Sequence[str]) -> None:
+    def ask(self, on_show: Sequence[str], theme: Theme) -> None:
+        self.kinds.setStyleSheet(_KINDS_STYLE % mixed(theme.paper, theme.model, 0.16))
         self._on_show = tuple(on_show)
         self._offer_views()
         self._check()

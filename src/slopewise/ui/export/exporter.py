@@ -89,7 +89,7 @@ class Exporter(QObject):
         if self.dialog is None:
             self.dialog = ExportDialog(self._window)
             self.dialog.accepted.connect(self._ask_where)
-        self.dialog.ask(self._window.views.visible)
+        self.dialog.ask(self._window.views.visible, self._workspace.appearance.theme)
 
     def _ask_where(self) -> None:
         assert self.dialog is not None

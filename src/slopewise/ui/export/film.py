@@ -1,6 +1,6 @@
 """Plays a studio's run from its start, frame by frame, into an encoder."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -22,7 +22,7 @@ Pixels = NDArray[np.uint8]  # rows, columns and RGBX
 FIRST_SECONDS, LAST_SECONDS = 0.8, 2.5  # for which the start and the end are held
 _LONGEST_GLIDE = 0.6  # seconds
 _PALETTE_FRAMES = 6
-_LONG_TAIL = 6  # times the interesting part, from which the curve needs a logarithmic axis
+_HUDDLE = 0.15  # if most frames fall within this share of the run, time needs a logarithmic axis
 
 
 class Encoder(Protocol):
@@ -34,11 +34,7 @@ class Encoder(Protocol):
 def film(studio: Studio, request: Request, path: Path) -> Iterator[float | None]:
     """Yields the share that is done. One frame is encoded while the next is drawn."""
     rate = request.format.frame_rate
-    stops: list[Stop] = []
-    yield from _plan(studio, rate, stops.extend)
-    stops = [(0, round(FIRST_SECONDS * rate)), *stops]
-    stops[-1] = (stops[-1][0], stops[-1][1] + round(LAST_SECONDS * rate))
-
+    stops = yield from _plan(studio, rate)
     encoder: Encoder
     with ThreadPoolExecutor(1, "slopewise-encoder") as worker:
         if request.format.extension == ".gif":
@@ -78,7 +74,8 @@ def finish(work: "Future[None]") -> Iterator[None]:
     work.result()
 
 
-def _plan(studio: Studio, rate: int, deliver: Callable[[list[Stop]], None]) -> Iterator[None]:
+def _plan(studio: Studio, rate: int) -> Generator[None, None, list[Stop]]:
+    """Finishes the run, and so learns its stops and the axes that its loss curve needs."""
     yield from studio.go_to(END)
     workspace, scene, timeline = studio.workspace, studio.scene, studio.sheet.strip.timeline
     assert scene.frame is not None
@@ -86,10 +83,17 @@ def _plan(studio: Studio, rate: int, deliver: Callable[[list[Stop]], None]) -> I
         raise InputError(f"There is no run to animate. {scene.frame.obstacle}")
     horizon = scene.outlook.horizon if scene.outlook else scene.frame.position
     document = workspace.session.with_progress().document
-    workspace.jobs.submit("stops", stops_of(document, horizon, rate), deliver)
+    stops = [(0, round(FIRST_SECONDS * rate))]
+    workspace.jobs.submit("stops", stops_of(document, horizon, rate), stops.extend)
     yield from studio.settle()
-    if scene.settings.model != "perceptron" and scene.frame.position > _LONG_TAIL * horizon:
+
+    positions, frames = zip(*stops, strict=True)
+    if np.quantile(np.repeat(positions, frames), 0.7) < _HUDDLE * positions[-1]:
         timeline.axes = replace(timeline.axes, log_time=True)
+    if any(run.state.status == "diverged" for run in scene.runs):
+        timeline.axes = replace(timeline.axes, log_loss=True)
+    stops[-1] = (positions[-1], frames[-1] + round(LAST_SECONDS * rate))
+    return stops
 
 
 def _approach(

@@ -17,7 +17,7 @@ from slopewise.ui.views.pane import Pane
 from slopewise.ui.views.scene import Scene
 
 # For each number of views, the size at which type is as large as in the window.
-_NATURAL = {1: (720, 540), 2: (1000, 625), 3: (1000, 750), 4: (1060, 795)}
+_NATURAL = {1: (720, 540), 2: (1000, 625), 3: (1000, 750), 4: (1000, 750)}
 _GAP, _HEADER, _FOOTER, _PADDING = 8, 30, 20, 13
 
 

@@ -44,7 +44,7 @@ class Strip:
         equation = self._result.equation.text() or self._result.status.text()
         letters.card(self._area)
         if self._plate is None:
-            rest = letters.line(words, position_text(scene), theme.soft, 13)
+            rest = letters.line(words, _moment(scene), theme.soft, 13)
             letters.paragraph(rest.adjusted(14, 2, 0, -2), equation, theme.model, 14, True)
             return
         header = QRectF(words.left(), words.top() + 2, words.width(), _HEADER)
@@ -70,7 +70,7 @@ class Strip:
                 letters.painter.fillRect(future, QColor(faded(theme.paper, 0.8)))
         header = QRectF(plate.area.left() + 8, header.top(), plate.area.width() - 14, _HEADER)
         rest = letters.line(header, self.timeline.quantity, theme.ink, 13, True)
-        rest = letters.line(rest.adjusted(8, 0, 0, 0), position_text(scene), theme.soft, 13)
+        rest = letters.line(rest.adjusted(8, 0, 0, 0), _moment(scene), theme.soft, 13)
         if len(scene.runs) > 1:
             names = run_names([run.settings for run in scene.runs])
             keys = [Key(name.strip(", "), theme.run_color(i)) for i, name in enumerate(names)]
@@ -81,3 +81,9 @@ class Strip:
             self._plate.close()
         self.timeline.deleteLater()
         self._result.deleteLater()
+
+
+def _moment(scene: Scene) -> str:
+    """The step, and why a lone run has ended there."""
+    status = scene.runs[0].state.status if len(scene.runs) == 1 else None
+    return position_text(scene) + (f" · {status.replace('-', ' ')}" if status else "")
