@@ -195,8 +195,8 @@ def test_a_run_that_was_edited_is_animated_from_its_first_points(open_window, fo
         image.seek(image.n_frames - 1)
         last = np.asarray(image.convert("RGB")).astype(int)
     corner = np.s_[40:130, 70:330]
-    assert not mask_of(first[corner], LIGHT.points).any()
-    assert mask_of(last[corner], LIGHT.points).any()
+    assert not mask_of(first[corner], LIGHT.points, 70).any()
+    assert mask_of(last[corner], LIGHT.points, 70).any()
 
 
 def test_failures_become_banners(open_window, folder):

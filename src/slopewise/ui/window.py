@@ -10,7 +10,7 @@ from slopewise.document.document import VIEWS, Document
 from slopewise.ui.commands import Commands
 from slopewise.ui.control.session import Change
 from slopewise.ui.control.workspace import Workspace
-from slopewise.ui.export import Exporter
+from slopewise.ui.export.exporter import Exporter
 from slopewise.ui.faults import Faults
 from slopewise.ui.filing import Filing
 from slopewise.ui.look.appearance import dress

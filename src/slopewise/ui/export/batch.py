@@ -7,28 +7,28 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from PySide6.QtCore import QEvent
-
 from slopewise.data.errors import InputError
 from slopewise.document.document import VIEWS, Document
 from slopewise.ui.application import application
-from slopewise.ui.export.request import FORMATS, Request, Size, flat, obstacle_to_3d
 
 
 def export_picture(
-    document: Document, path: Path, size: Size | None = None, *, insist: bool = True
+    document: Document, path: Path, size: tuple[int, int] | None = None, *, insist: bool = True
 ) -> str | None:
     """The finished run, in the document's views or else in all that can be drawn.
 
     Unless it is to `insist` on them, 3-D views that cannot be drawn are left out, with a sentence.
     """
-    if (kind := FORMATS.get(path.suffix.lower())) is None:
-        raise InputError(f"A picture's name ends in {', '.join(FORMATS)}; not “{path.name}”.")
     _allow_no_display()
-    app = application()
+    app = application()  # before any import of Qt, since it explains a missing library
+    from PySide6.QtCore import QEvent
+
+    from slopewise.ui.export.request import FORMATS, Request, flat, obstacle_to_3d
     from slopewise.ui.export.tasks import write_picture
     from slopewise.ui.export.viewpoint import Viewpoint
 
+    if (kind := FORMATS.get(path.suffix.lower())) is None:
+        raise InputError(f"A picture's name ends in {', '.join(FORMATS)}; not “{path.name}”.")
     views, note = document.views or VIEWS, None
     if flat(views) != views and not (insist and document.views) and (why := obstacle_to_3d(kind)):
         note = f"Left out the 3-D views: {why}." if document.views else None

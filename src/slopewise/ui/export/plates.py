@@ -48,6 +48,8 @@ class Plate:
             painter.resetTransform()  # pixel for pixel
             painter.drawImage(corner, image)
         else:
+            shrunk = painter.transform().m11() < 1  # markers would lose whole rows of pixels
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, shrunk)
             self.canvas.scene().prepareForPaint()
             self.canvas.scene().render(painter, self.area, QRectF(self.canvas.rect()))
         painter.restore()
