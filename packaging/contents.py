@@ -1,5 +1,6 @@
 """What the self-contained app leaves out, of all that PyInstaller finds."""
 
+import os
 import re
 import sys
 from pathlib import Path, PurePath
@@ -49,7 +50,9 @@ def is_system_library(entry: Entry) -> bool:
 
 def _is_wanted(entry: Entry) -> bool:
     name, source, kind = entry
-    path = PurePath(source if kind == "SYMLINK" else name).as_posix()
+    if kind == "SYMLINK":  # it goes where its target goes
+        name = os.path.normpath(PurePath(name).parent / source)
+    path = PurePath(name).as_posix()
     if is_system_library(entry):
         return bool(_SYSTEM_LIBRARIES.match(path))
     if path.startswith("PySide6/"):

@@ -4,18 +4,14 @@ import io
 import os
 import sys
 from contextlib import redirect_stderr
-from pathlib import Path
 
 from slopewise.cli import main
 
 
-def from_desktop(files: list[str]) -> int:
+def from_desktop(arguments: list[str]) -> int:
     """Started by a click, so there is no terminal on which to explain a refusal."""
-    from slopewise.files.lessons.catalogue import is_lesson
-
-    lesson = ["--lesson"] if files and is_lesson(Path(files[0])) else []
     with redirect_stderr(io.StringIO()) as said:
-        code = main([*lesson, *files[:1]])
+        code = main(arguments)
     if code == 2:
         print(said.getvalue(), end="", file=sys.stderr)
         show_refusal(said.getvalue().removeprefix("slopewise: ").strip())
