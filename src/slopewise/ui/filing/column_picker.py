@@ -55,6 +55,10 @@ class TickList(QWidget):
                 self.list.addItem(item)
         self._show(set(ticked))
 
+    def shrink_to_fit(self) -> None:
+        pitch = self.list.sizeHintForRow(0) + 2 * self.list.spacing()
+        self.list.setMaximumHeight(max(pitch * self.list.count() + 4, self.list.minimumHeight()))
+
     def tick(self, names: Collection[str]) -> None:
         self._show(set(names))
         self.changed.emit()
@@ -97,7 +101,7 @@ class ColumnPicker(QFrame):
             (self.target, 0),
             (self.task, 0),
             (self.features, 3),
-            (self.classes, 2),
+            (self.classes, 3),
             (self.positive, 0),
         ):
             part.setContentsMargins(0, 6 * bool(stretch), 0, 0)
@@ -127,6 +131,7 @@ class ColumnPicker(QFrame):
         self.positive.offer(
             options, self._choices.positive if self._choices.positive in others else ""
         )
+        self.classes.shrink_to_fit()
         self.classes.setVisible(bool(preview.classes))
         self.positive.setVisible(bool(preview.classes))
 

@@ -128,6 +128,7 @@ class FirstRows(QTableView):
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(round(23 * theme.zoom))
+        self._target = ""
 
     def show_preview(self, preview: Preview) -> None:
         place, rows = self.horizontalScrollBar().value(), self.rows
@@ -139,3 +140,6 @@ class FirstRows(QTableView):
             self.setColumnWidth(j, min(width, round(_WIDEST * rows.theme.zoom)) + 18)
         self.updateGeometries()
         self.horizontalScrollBar().setValue(place)
+        if "target" in rows.parts and preview.target != self._target:
+            self._target = preview.target
+            self.scrollTo(rows.index(0, rows.parts.index("target")))

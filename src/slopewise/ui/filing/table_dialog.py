@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QPoint, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QPushButton, QStackedLayout, QWidget
 
 from slopewise.data.dataset import Dataset, counted
@@ -43,7 +44,7 @@ class TableDialog(QDialog):
         self.progress = ProgressBar("Reading the table")
         self.swap = _button("Swap x and y", "Take x from y's file, and y from x's")
         self.cancel = _button("Cancel", "Keep the present data")
-        self.confirm = _button("Open", "Learn from this table")
+        self.confirm = _button("Open table", "Learn from this table")
         self._lay_out()
         self.resize((_SIZE * theme.zoom).boundedTo(self.screen().availableSize() * 0.95))
 
@@ -87,6 +88,11 @@ class TableDialog(QDialog):
         if self._is_current and self.preview.data is not None:
             super().accept()
             self.chosen.emit(self.preview.source, self.preview.data)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Return after a typed number shows its effect; it does not open the table unseen."""
+        if event.key() == Qt.Key.Key_Escape or self.focusWidget() is not self.reading.skip:
+            super().keyPressEvent(event)
 
     def _read_with(self, options: ReadOptions) -> None:
         self._read(replace(self._source, options=options))
