@@ -89,6 +89,7 @@ class ResultPanel(QWidget):
                 button.clicked.connect(partial(self._mend, note))
                 layout.addLayout(row(button, None))
             self._notes.addWidget(card)
+            card.show()  # now, or the panel is measured without it
         for text in plain:
             self._notes.addWidget(label(text, "small", wrap=True))
 
