@@ -50,6 +50,15 @@ def test_without_a_display_a_3d_view_is_refused(export, tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["houses.csv"]
 
 
+@linux_only
+def test_without_a_display_a_documents_3d_view_is_left_out(export, tmp_path):
+    export("houses.csv --views data-2d,loss-3d --output a.slopewise", screen=False)
+    result = export("a.slopewise --output a.png", screen=False)
+    assert result.returncode == 0
+    assert "Left out the 3-D views" in result.stderr
+    assert (tmp_path / "a.png").exists()
+
+
 def test_the_first_window_does_not_load_the_encoders():
     code = "import sys, slopewise.ui.window; print(*{'PIL', 'av', 'scipy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""

@@ -36,8 +36,10 @@ def export(options: Namespace) -> int:
     if chosen is None:
         from slopewise.ui.export import export_picture
 
-        export_picture(document, output, options.size)
-    elif note := chosen.writer(document, output):
+        note = export_picture(document, output, options.size, insist=options.views is not None)
+    else:
+        note = chosen.writer(document, output)
+    if note:
         remark(note)
     return 0
 
