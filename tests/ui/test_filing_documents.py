@@ -207,7 +207,8 @@ def test_each_orphan_is_offered_in_turn_and_a_damaged_one_is_said(app, open_wind
 _DRAW_AND_WAIT = """
 import numpy as np
 from slopewise.data.edits import Edit
-from slopewise.ui.launch import application, first_document
+from slopewise.ui.application import application
+from slopewise.ui.launch import first_document
 
 app = application()
 from slopewise.ui.window import MainWindow

@@ -89,7 +89,11 @@ def test_every_real_file_opens_and_learns(app, shared_data):
     for path in paths:
         if path.name != "q2y.dat":
             pair = [path.with_name("q2y.dat")] if path.name == "q2x.dat" else []
-            assert preview(app, path, *pair).problem.text() == "", path
+            dialog = preview(app, path, *pair)
+            if path.name == "auto-mpg.data":  # its last column is the car's name
+                assert "Choose another target" in dialog.problem.text()
+                app.pick(dialog.picker.target, "x₁")
+            assert dialog.problem.text() == "", path
             app.press("Open table")
             assert app.session.document.title.startswith(path.name)
             app.trigger("step")
@@ -133,7 +137,7 @@ def test_classes_features_and_the_target_can_be_chosen_and_chosen_again(app, wri
     app.press("Open table")
     assert (app.data.classes, app.data.y.tolist()) == (("rose", "lily"), [0, 0, 1, 1, 0])
     assert app.data.x.ravel().tolist() == [1.5, 2.5, 5.5, 6.5, 7.5]
-    assert "2 rows were left out, whose kind is one of: iris." in app.data.notes
+    assert "2 rows were left out for their kind: iris." in app.data.notes
 
     app.trigger("choose-columns")
     dialog = preview(app)

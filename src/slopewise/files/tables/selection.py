@@ -13,6 +13,8 @@ from slopewise.files.tables.cells import spell
 from slopewise.files.tables.names import listed, quoted
 from slopewise.files.tables.table import Column, Table
 
+_BLOCK = 2**16
+
 
 def select(
     table: Table,
@@ -54,7 +56,7 @@ def select(
         if not (y.is_present & rows).any():
             raise InputError("Keep at least one class.")
         dropped = counted(int(np.count_nonzero(~rows)), "row was", "rows were")
-        notes.append(f"{dropped} left out, whose {y.name} is one of: {listed(without)}.")
+        notes.append(f"{dropped} left out for their {y.name}: {listed(without)}.")
     return assemble(
         np.column_stack([column.values[rows] for column in xs]),
         y.values[rows],
@@ -74,7 +76,7 @@ def class_counts(column: Column, most: int) -> dict[str, int]:
         return dict(pairs) if len(levels) <= most else {}
     spellings: dict[str, str] = {}
     totals: Counter[str] = Counter()
-    for word, count in Counter(filter(None, column.values)).items():
+    for word, count in _word_counts(column).items():
         totals[spellings.setdefault(_class_key(word), " ".join(word.split()))] += count
         if len(totals) > most:
             return {}
@@ -85,8 +87,17 @@ def in_classes(column: Column, names: Sequence[str]) -> NDArray[np.bool_]:
     if not column.is_text:
         return np.isin(column.values, [float(name) for name in names])
     keys = set(map(_class_key, names))
-    words = {word for word in set(column.values) if _class_key(word) in keys}
+    words = {word for word in _word_counts(column) if _class_key(word) in keys}
     return np.fromiter((word in words for word in column.values), bool, len(column.values))
+
+
+def _word_counts(column: Column) -> Counter[str]:
+    """A block at a time, since the window waits for each."""
+    counts: Counter[str] = Counter()
+    for first in range(0, len(column.values), _BLOCK):
+        counts.update(column.values[first : first + _BLOCK].tolist())
+    del counts[""]
+    return counts
 
 
 def _class_key(word: str) -> str:
@@ -95,9 +106,8 @@ def _class_key(word: str) -> str:
 
 def _reads_as_labels(y: Column, task: Task | None, positive: str | None) -> bool:
     """Classes such as 1, 2 and 3+ each come again; a slip of the pen does not."""
-    counts = Counter(filter(None, y.values.tolist()))
     asked = task == "classes" or positive is not None
-    return asked and min(counts.values()) > 1
+    return asked and min(_word_counts(y).values()) > 1
 
 
 def _require_numbers(column: Column, reason: str) -> None:

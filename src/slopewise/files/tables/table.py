@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from slopewise.data.errors import InputError
+from slopewise.data.lazy import lazy
 from slopewise.data.limits import MAX_UNPACKED_BYTES
 from slopewise.files.tables.names import find_name
 
@@ -80,7 +81,7 @@ class Table:
     def __len__(self) -> int:
         return len(self.columns[0].values)
 
-    @property
+    @lazy
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
 

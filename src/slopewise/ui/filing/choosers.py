@@ -53,6 +53,7 @@ def _dialog(
 
     dialog = QFileDialog(parent, title, remembered("folder"))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setStyleSheet("* { dialogbuttonbox-buttons-have-icons: 0; }")
     dialog.setNameFilters(list(filters))
     dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
     dialog.accepted.connect(accept)

@@ -57,7 +57,10 @@ class TickList(QWidget):
 
     def shrink_to_fit(self) -> None:
         pitch = self.list.sizeHintForRow(0) + 2 * self.list.spacing()
-        self.list.setMaximumHeight(max(pitch * self.list.count() + 4, self.list.minimumHeight()))
+        beside = self.sizeHint().height() - self.list.sizeHint().height()
+        self.setMaximumHeight(
+            beside + max(pitch * self.list.count() + 4, self.list.minimumHeight())
+        )
 
     def tick(self, names: Collection[str]) -> None:
         self._show(set(names))
@@ -118,9 +121,8 @@ class ColumnPicker(QFrame):
         self.target.offer([(each.name, each.name) for each in columns], preview.target)
         tasks = [("numbers", "Predict a number"), ("classes", "Predict a class")]
         self.task.offer(tasks, tasks[preview.has_classes][0])
-        usable = [
-            c.name for c in columns if not c.is_text or c.name in preview.features or c.problem
-        ]
+        chosen = set(preview.features)
+        usable = [c.name for c in columns if not c.is_text or c.name in chosen or c.problem]
         self.features.offer({n: n for n in usable if n != preview.target}, preview.features)
         kept = [name for name in preview.classes if name not in self._choices.without]
         self.classes.offer({n: f"{n}  ({count:,})" for n, count in preview.classes.items()}, kept)

@@ -8,7 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
-from slopewise.files.tables import Column
+from slopewise.files.tables import Column, Table
 from slopewise.files.tables.cells import spell
 from slopewise.files.tables.selection import in_classes
 from slopewise.ui.filing.plain import tip
@@ -19,28 +19,36 @@ from slopewise.ui.look.theme import Theme, mixed
 from slopewise.ui.widgets import describe
 
 ROWS = 100
-_WIDEST, _PADDING = 170, 3
+_WIDEST, _PADDING = 170, 9
+_ROOM = 660  # pixels that a few narrow columns spread over
 
 
 class _Model(QAbstractTableModel):
     def __init__(self, view: QTableView, theme: Theme) -> None:
         super().__init__(view)
         self.theme = theme
+        self.table: Table | None = None
         self.columns: list[Column] = []
         self.parts: list[str] = []
         self._kept = np.ones(0, dtype=bool)
 
-    def show_preview(self, preview: Preview) -> None:
-        whole = () if preview.table is None else preview.table.columns
+    def show_table(self, table: Table | None) -> None:
         self.beginResetModel()
+        self.table, whole = table, () if table is None else table.columns
         self.columns = [replace(each, values=each.values[:ROWS]) for each in whole]
-        parts = dict.fromkeys(preview.features, "feature") | {preview.target: "target"}
-        self.parts = [parts.get(each.name, "left out") for each in whole]
-        needs = [each.is_present for each in self.columns if each.name in parts]
-        if without := preview.source.choices.without:
-            needs += [~in_classes(c, without) for c in self.columns if c.name == preview.target]
-        self._kept = np.all(needs, axis=0) if needs else np.ones(0, dtype=bool)
+        self.parts = ["left out"] * len(whole)
+        self._kept = np.ones(min(ROWS, 0 if table is None else len(table)), dtype=bool)
         self.endResetModel()
+
+    def show_parts(self, preview: Preview) -> None:
+        parts = dict.fromkeys(preview.features, "feature") | {preview.target: "target"}
+        self.parts = [parts.get(each.name, "left out") for each in self.columns]
+        self._kept[:] = True
+        for each in self.columns:
+            if each.name in parts:
+                self._kept &= each.is_present
+            if each.name == preview.target and (without := preview.source.choices.without):
+                self._kept &= ~in_classes(each, without)
 
     def rowCount(self, parent: Index = TOP) -> int:
         return 0 if parent.isValid() else len(self._kept)
@@ -117,6 +125,7 @@ class _Header(QHeaderView):
 class FirstRows(QTableView):
     def __init__(self, theme: Theme) -> None:
         super().__init__(showGrid=False, wordWrap=False)
+        self.setStyleSheet(f"QTableView::item {{ padding: 0 {_PADDING - 3}px; }}")
         self.setTabKeyNavigation(False)
         self.setCornerWidget(QWidget())
         describe(self, "First rows", f"The first {ROWS} rows, as they were understood")
@@ -131,15 +140,24 @@ class FirstRows(QTableView):
         self._target = ""
 
     def show_preview(self, preview: Preview) -> None:
-        place, rows = self.horizontalScrollBar().value(), self.rows
-        rows.show_preview(preview)
-        metrics, sample = QFontMetrics(self.header.name_font), range(min(rows.rowCount(), 12))
-        for j, column in enumerate(rows.columns):
-            longest = max((rows.text(i, j) for i in sample), key=len, default="")
-            width = max(map(metrics.horizontalAdvance, (column.name, longest, "missing")))
-            self.setColumnWidth(j, min(width, round(_WIDEST * rows.theme.zoom)) + 18)
-        self.updateGeometries()
-        self.horizontalScrollBar().setValue(place)
+        rows = self.rows
+        if preview.table is not rows.table:
+            rows.show_table(preview.table)
+            self._fit_columns()
+        rows.show_parts(preview)
         if "target" in rows.parts and preview.target != self._target:
             self._target = preview.target
             self.scrollTo(rows.index(0, rows.parts.index("target")))
+        self.header.viewport().update()
+        self.viewport().update()
+
+    def _fit_columns(self) -> None:
+        rows = self.rows
+        metrics, sample = QFontMetrics(self.header.name_font), range(min(rows.rowCount(), 12))
+        share = min(_ROOM // max(len(rows.columns), 1), _WIDEST)
+        for j, column in enumerate(rows.columns):
+            longest = max((rows.text(i, j) for i in sample), key=len, default="")
+            width = max(map(metrics.horizontalAdvance, (column.name, longest, "missing")))
+            width = min(width, round(_WIDEST * rows.theme.zoom)) + 2 * _PADDING + 2
+            self.setColumnWidth(j, max(width, share))
+        self.updateGeometries()

@@ -25,6 +25,7 @@ from slopewise.ui.widgets import Caption, column, describe, push_button, row
 _KEYS = Qt.KeyboardModifier
 _MOVES = {Qt.Key[f"Key_{name}"] for name in ("Left", "Right", "Up", "Down", "Home", "End")}
 _LEAST_WIDTH, _WIDEST_NAME, _ROW_HEIGHT = 64, 120, 22
+_SIDE_BY_SIDE = 3  # so many columns are all in sight, however long their names
 
 
 class PointTable(QWidget):
@@ -90,7 +91,7 @@ class _View(QTableView):
         self.setIconSize(QSize(12, 12))
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.horizontalHeader().setSectionsClickable(False)
-        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         numbers = self.verticalHeader()
         numbers.setMinimumSectionSize(1)
         numbers.setSectionResizeMode(numbers.ResizeMode.Fixed)
@@ -100,10 +101,11 @@ class _View(QTableView):
     def follow(self, zoom: float, reveal: bool) -> None:
         bars, current = (self.horizontalScrollBar(), self.verticalScrollBar()), self.currentIndex()
         places, self._zoom = [bar.value() for bar in bars], zoom
+        names = self._model.names
         if self._model.follow():
             self.updateGeometries()
             for bar, place in zip(bars, places, strict=True):
-                bar.setValue(place)
+                bar.setValue(place if names == self._model.names else 0)
         self._fit_cells()
         rows = self._tools.selection
         if reveal and rows is not self._picked and len(rows) and rows[0] < self._model.rowCount():
@@ -122,6 +124,7 @@ class _View(QTableView):
         room = self.width() - numbers.width() - self.verticalScrollBar().sizeHint().width()
         name = self.fontMetrics().horizontalAdvance(max(self._model.names, key=len)) + 14
         least = min(max(name, _LEAST_WIDTH * self._zoom), _WIDEST_NAME * self._zoom)
+        least = 0 if self._model.columnCount() <= _SIDE_BY_SIDE else least
         width = max(room // self._model.columnCount(), round(least))
         if width != self.horizontalHeader().defaultSectionSize():
             self.horizontalHeader().setDefaultSectionSize(width)
@@ -192,12 +195,18 @@ class _Editors(QStyledItemDelegate):
             editor = QComboBox(parent)
             editor.setStyleSheet("QComboBox { padding: 0 3px; border-radius: 0; }")
             editor.addItems(self._model.points.classes)
+            editor.view().setMinimumWidth(editor.view().sizeHintForColumn(0) + 16)
             editor.activated.connect(self._finish)
         else:
             editor = QLineEdit(parent)
         name = self._model.headerData(index.column(), Qt.Orientation.Horizontal)
         describe(editor, f"{name} in row {index.row() + 1:,}")
         return editor
+
+    def updateEditorGeometry(
+        self, editor: QWidget, option: QStyleOptionViewItem, index: Index
+    ) -> None:
+        editor.setGeometry(option.rect)  # over a class's marker too
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
         text = editor.currentText() if isinstance(editor, QComboBox) else editor.property("text")
