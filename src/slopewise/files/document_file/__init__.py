@@ -126,7 +126,8 @@ def checked_recipe(entry: dict[str, Any]) -> Recipe:
 def _is_sound(recipe: Recipe) -> bool:
     for name, (low, high) in RECIPE_RANGES.items():
         value, usual = getattr(recipe, name), getattr(Recipe, name)
-        if not (isinstance(value, int | type(usual)) and low <= value <= high):
+        is_number = isinstance(value, int | type(usual)) and not isinstance(value, bool)
+        if not (is_number and low <= value <= high):
             return False
     generator = GENERATORS.get(recipe.generator)
     return generator is not None and recipe.features >= generator.least_features

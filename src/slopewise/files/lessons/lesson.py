@@ -73,12 +73,3 @@ class Page:
 class Lesson:
     title: str = ""
     pages: tuple[Page, ...] = ()
-
-
-def source_of(document: Document) -> Recipe | Document:
-    """The least that brings this document back: a run that was edited midway must go whole."""
-    if any(len(run.legs) > 1 for run in document.progress):
-        return document
-    if document.recipe is not None and document.revision.edit is None:
-        return document.recipe
-    return Document(document.revision, Settings(), document.title, document.recipe)

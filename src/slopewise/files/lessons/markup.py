@@ -14,8 +14,9 @@ _MOST_NESTED: Final = 4  # the typesetter's time grows steeply with depth
 _MOST_STRUCTURES: Final = 12
 
 # "$5 and $6" is no formula: the dollars must touch it, and no digit may follow.
-_FORMULA = re.compile(r"\$\$([^$]+)\$\$|\$(?!\s)([^$]+)(?<![\s\\])\$(?!\d)")
+_FORMULA = re.compile(r"\$\$([^$]+)\$\$|\$(?!\s)([^$`]+)(?<![\s\\])\$(?!\d)")
 _TOKEN = re.compile(r"\\(?:begin|end)\{[a-z]*\}|\\[a-zA-Z]+|\\\\\s*\[|\\.|.", re.DOTALL)
+_XML = re.compile(r"<[/!?]|/>|&#")  # the typesetter pastes \text{…} into MathML unescaped
 _ARRAYS = ("matrix", "pmatrix", "bmatrix", "cases")
 _OPENERS = {"{", r"\left", *(rf"\begin{{{name}}}" for name in _ARRAYS)}
 _CLOSERS = {"}", r"\right", *(rf"\end{{{name}}}" for name in _ARRAYS)}
@@ -48,6 +49,8 @@ def objection_to(latex: str) -> str:
     """Why this formula is not typeset, or nothing if it is safe to."""
     if len(latex) > MAX_FORMULA:
         return f"longer than {MAX_FORMULA} characters"
+    if _XML.search(latex):
+        return "markup is not allowed"
     depth = structures = 0
     for token in _TOKEN.findall(latex):
         depth += (token in _OPENERS) - (token in _CLOSERS)

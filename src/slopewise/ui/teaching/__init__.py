@@ -21,10 +21,10 @@ if TYPE_CHECKING:
 
 _WELCOME = "Press Play to watch this model learn, or:"
 _IN_A_LESSON = {
-    "explain": ("Show or hide the explanation", "X", ""),
-    "reset-page": ("Set the page's scene again", "Ctrl+R", "restart"),
+    "explain": ("Explanation", "X", ""),
+    "reset-page": ("Reset the page", "Ctrl+R", "restart"),
     "all-controls": ("All controls", "C", "options"),
-    "details": ("Result and step details", "D", "lesson"),
+    "details": ("Inspector", "D", "lesson"),
     "leave-lesson": ("Leave the lesson", "Ctrl+Shift+L", "close"),
 }
 

@@ -34,7 +34,7 @@ class Builder(QDialog):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
         self._window, self._draft = window, Draft()
-        self.lesson = self._saved = Lesson()
+        self.lesson = self._saved = self._given_up = Lesson()
         self.path: Path | None = None
         self._undos: list[tuple[int, Page]] = []  # pages deleted or recaptured, with their places
         self.setObjectName("lesson-builder")
@@ -252,12 +252,13 @@ class Builder(QDialog):
             self if self.isVisible() else self._window, self.lesson.title
         )
         if answer == asking.Answer.Discard:
+            self._given_up = self.lesson
             self._draft.clear()
             return True
         return answer == asking.Answer.Save and self._save()
 
     def _keep_draft(self) -> None:
-        if self.unsaved:
+        if self.unsaved and self.lesson is not self._given_up:
             self._draft.write(self.lesson)
         else:
             self._draft.clear()

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QToolTip, QWidget
 
 from slopewise.data.lazy import lazy
 from slopewise.ui.teaching.readout import Readout
@@ -11,6 +11,7 @@ from slopewise.ui.teaching.readout import Readout
 if TYPE_CHECKING:
     from slopewise.ui.window import MainWindow
 
+_HINT = "Escape leaves. Space plays. Page Down and Page Up go on and back."
 _LEAST_ZOOM = 1.35
 _DESIGNED_FOR = (1280, 720)
 _WIDE = 1560  # pixels that hold a lesson, both panels and the pictures
@@ -47,12 +48,11 @@ class Hall(QObject):
         window.menus.actions["stop-presenting"].setEnabled(presenting)
         if presenting:
             self._window_state = window.windowState()
-            self._arrange()
             window.showFullScreen()
-            window.workspace.appearance.set_zoom(self._hall_zoom())
+        self._arrange()
+        if presenting:
+            QToolTip.showText(window.geometry().center(), _HINT, window, msecShowTime=3000)
         else:
-            window.workspace.appearance.set_zoom(1.0)
-            self._arrange()
             window.setWindowState(self._window_state)
 
     def hold_lesson(self, pane: QWidget | None, details: bool = False) -> None:
@@ -70,23 +70,30 @@ class Hall(QObject):
     def _toggle(self) -> None:
         self.present(not self.presenting)
 
-    def _hall_zoom(self) -> float:
+    def _zoom(self, crowded: bool) -> float:
+        """On a small screen, a page that needs a panel gets it at the cost of smaller type."""
         size = self._window.screen().size()
         fitting = min(size.width() / _DESIGNED_FOR[0], size.height() / _DESIGNED_FOR[1])
-        return max(_LEAST_ZOOM, round(fitting, 2))
+        return max(1.0 if crowded else _LEAST_ZOOM, round(fitting, 2)) if self.presenting else 1.0
 
     def _arrange(self) -> None:
-        window = self._window
-        shown = self._wanted if self.lesson_pane else dict.fromkeys(self._wanted, True)
-        room = window.screen().size().width() / self._hall_zoom()
-        if self.presenting and (self.lesson_pane is None or room < 0.95 * _DESIGNED_FOR[0]):
-            shown = dict.fromkeys(shown, False)
+        window, appearance = self._window, self._window.workspace.appearance
+        in_lesson = self.lesson_pane is not None
+        shown = self._wanted if in_lesson else dict.fromkeys(self._wanted, not self.presenting)
+        crowded = in_lesson and any(shown.values())
+        zoom = self._zoom(crowded)
+        # What gives up room comes first, or the window would grow to hold everything at once.
+        if zoom < appearance.theme.zoom:
+            appearance.set_zoom(zoom)
         panels = {"all-controls": window.controls, "details": window.inspector}
-        # Hiding comes first, or the window would grow to hold both.
         for name in sorted(panels, key=shown.__getitem__):
             panels[name].setVisible(shown[name])
-            window.menus.actions[name].setChecked(shown[name] and self.lesson_pane is not None)
+            window.menus.actions[name].setChecked(shown[name] and in_lesson)
         for bar in (window.menuBar(), window.tool_bar):
             bar.setVisible(not self.presenting)
+        for extra in (window.transport.unit, window.transport.log_time, window.transport.log_loss):
+            extra.setVisible(not self.presenting and (not crowded or window.width() >= _WIDE))
         self.readout.setVisible(not shown["details"])
+        if zoom > appearance.theme.zoom:
+            appearance.set_zoom(zoom)
         window.workspace.refresh()

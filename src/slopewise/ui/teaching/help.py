@@ -16,21 +16,21 @@ from slopewise.ui.widgets import column, describe, label, push_button, row
 if TYPE_CHECKING:
     from slopewise.ui.window import MainWindow
 
-_COLUMNS = (("Train", "Lessons", "Help"), ("Edit", "File"), ("View",))
+_COLUMNS = (("Train", "File"), ("Edit",), ("View",), ("Lessons", "Help"))
 _HINT = "Alt opens the menus, Tab reaches every control, and the arrow keys move a slider."
 
 
 def show_shortcuts(window: "MainWindow") -> None:
     theme, menus = window.workspace.appearance.theme, window.menus.menu
     cells = "".join(
-        f'<td width="33%">{"".join(_table(title, menus[title], theme) for title in titles)}</td>'
+        f'<td width="25%">{"".join(_table(title, menus[title], theme) for title in titles)}</td>'
         for titles in _COLUMNS
     )
     sheet = QTextBrowser(openLinks=False)
     describe(sheet, "Every action and its keys")
     sheet.setHtml(f'<table width="100%" cellspacing="10"><tr>{cells}</tr></table>')
     dialog = _dialog(window, "shortcuts-sheet", "Keyboard shortcuts", sheet, _HINT)
-    dialog.resize(window.size() * 0.88)
+    dialog.resize(window.size() * 0.94)
     dialog.show()
 
 
@@ -72,7 +72,8 @@ def _table(title: str, menu: QMenu, theme: Theme) -> str:
         if keys:
             style = f"color:{theme.model}; white-space:nowrap"
             keyed.append(
-                f'<tr><td>{html.escape(name)}</td><td align="right" style="{style}">{keys}</td></tr>'
+                f'<tr><td width="99%">{html.escape(name)}</td>'
+                f'<td align="right" style="{style}">{keys}</td></tr>'
             )
         else:
             others.append(html.escape(name))

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QWidget
 
 from slopewise.files.lessons.lesson import Lesson
 from slopewise.ui.control.workspace import Workspace
@@ -14,6 +14,7 @@ from slopewise.ui.teaching.prose import Prose
 from slopewise.ui.widgets import (
     Caption,
     IconButton,
+    by_tab,
     column,
     describe,
     label,
@@ -22,8 +23,7 @@ from slopewise.ui.widgets import (
     scrolling,
 )
 
-WIDTH = 372
-_CONTROLS_SHARE = 0.4  # of the pane's height; more of them scroll
+WIDTH = 356
 
 
 class LessonPane(QFrame):
@@ -39,9 +39,14 @@ class LessonPane(QFrame):
         buttons = (IconButton(actions[name], size=16) for name in names)
         header = row(self.title, *buttons, spacing=0)
         header.setStretch(0, 1)
-        self.prose = Prose(workspace, "The lesson's text")
+        self.prose = Prose(workspace, "The lesson's text", ("text", "predict", "do"))
         self.controls = PageControls(workspace)
-        self._controls_area = scrolling(self.controls)
+        self.explanation = Prose(workspace, "The explanation", ("explain",))
+        sheet = QWidget()
+        column(self.prose, self.controls, self.explanation, None, parent=sheet, spacing=0)
+        self.area = by_tab(scrolling(sheet))
+        self.area.setAccessibleName("The page")
+        self.area.verticalScrollBar().rangeChanged.connect(self._reveal)
         self.why = push_button("Explain", "Show or hide why it happens (X)")
         self.why.clicked.connect(actions["explain"].trigger)
         self.back = push_button("Back", "The previous page (Page Up)")
@@ -51,10 +56,8 @@ class LessonPane(QFrame):
         self.onward.clicked.connect(partial(self._turn, 1))
         self._finishes = False
         footer = row(self.why, None, self.place, self.back, self.onward)
-        parts = (header, self.prose, self._controls_area, footer)
-        column(*parts, parent=self, margins=(12, 4, 10, 10)).setStretch(1, 1)
+        column(header, self.area, footer, parent=self, margins=(12, 4, 10, 10)).setStretch(1, 1)
         workspace.appearance.changed.connect(self._fit_theme)
-        workspace.scene_changed.connect(self._fit_controls)
         self._fit_theme()
 
     def show_page(self, lesson: Lesson, number: int, has_sequel: bool) -> None:
@@ -64,9 +67,9 @@ class LessonPane(QFrame):
         self.place.setText(f"{number + 1} of {len(lesson.pages)}")
         self.prose.show_page(page)
         self.controls.offer(page.setup.controls)
-        self._controls_area.setVisible(bool(page.setup.controls))
+        self.explanation.show_page(page)
+        self.unfold(False)
         self.why.setVisible(bool(page.explain.strip()))
-        self.why.setText("Explain")
         self.back.setEnabled(number > 0)
         self._finishes = is_last and not has_sequel
         self.onward.setText("Finish" if self._finishes else "Next lesson" if is_last else "Next")
@@ -74,7 +77,14 @@ class LessonPane(QFrame):
 
     def unfold(self, unfolded: bool) -> None:
         self.why.setText("Fold away" if unfolded else "Explain")
-        self.prose.unfold(unfolded)
+        self.explanation.setVisible(unfolded)
+        self._reveal()
+
+    def _reveal(self) -> None:
+        """An open explanation is in sight from its first line; else the top of the page is."""
+        is_open = not self.explanation.isHidden()
+        above = self.prose.height() + self.controls.height() * self.controls.isVisible()
+        self.area.verticalScrollBar().setValue(above if is_open else 0)
 
     def _turn(self, pages: int) -> None:
         if pages > 0 and self._finishes:
@@ -84,8 +94,3 @@ class LessonPane(QFrame):
 
     def _fit_theme(self) -> None:
         self.setFixedWidth(round(WIDTH * self._workspace.appearance.theme.zoom))
-
-    def _fit_controls(self) -> None:
-        if not self.isHidden():
-            wanted = self.controls.sizeHint().height()
-            self._controls_area.setFixedHeight(min(wanted, round(_CONTROLS_SHARE * self.height())))

@@ -32,7 +32,8 @@ class PageControls(QWidget):
         self.algorithm.setProperty("role", "")
         self.algorithm.layout().setContentsMargins(0, 0, 0, 0)  # type: ignore[union-attr]
         self.algorithm.header.itemAt(0).widget().hide()  # type: ignore[union-attr]
-        column(self.hand, *self._knobs.values(), self.algorithm, parent=self, spacing=4)
+        parts = (self.hand, *self._knobs.values(), self.algorithm)
+        column(*parts, parent=self, margins=(8, 10, 2, 2), spacing=4)
 
     def offer(self, names: tuple[str, ...]) -> None:
         self.hand.offer(HAND in names)

@@ -18,7 +18,7 @@ from slopewise.ui.control.workspace import Workspace
 from slopewise.ui.panels.controls import CONTROLS
 from slopewise.ui.teaching.lesson_pane import WIDTH
 from slopewise.ui.teaching.prose import Prose
-from slopewise.ui.widgets import column, describe, frame, label, row
+from slopewise.ui.widgets import column, describe, frame, label, row, scrolling
 
 _PROMPTS = {
     "text": ("Set the scene", "Markdown. Formulae go in $…$, or in $$…$$ for a line of their own."),
@@ -59,9 +59,11 @@ class PageEditor(QWidget):
         self.tabs.addTab(self._build_controls(), "What students see")
         describe(self.tabs.tabBar(), "Parts of the page")
 
-        self.preview, card = Prose(workspace, "A preview of the page"), frame("card")
+        self.preview = Prose(workspace, "A preview of the page", tuple(PARTS))
+        card, sheet = frame("card"), QWidget()
+        column(self.preview, None, parent=sheet)
         card.setFixedWidth(WIDTH)
-        column(self.preview, parent=card, margins=(12, 10, 10, 10))
+        column(scrolling(sheet), parent=card, margins=(12, 10, 10, 10))
         row(self.tabs, card, parent=self, spacing=12)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._show_preview)
@@ -72,6 +74,7 @@ class PageEditor(QWidget):
         for title in _CONTROL_TITLES.values():
             entry = QListWidgetItem(title, self.controls)
             entry.setCheckState(Qt.CheckState.Unchecked)
+        self.controls.setSpacing(1)
         self.controls.itemChanged.connect(self._collect)
         self.details = QCheckBox("Show the inspector")
         describe(self.details, "Show the inspector", "The result and its tabs, right of the views")
@@ -95,7 +98,7 @@ class PageEditor(QWidget):
         self.details.setChecked(bool(page and page.setup.tab))
         self.afresh.setChecked(bool(page and page.setup.afresh))
         self._page, self._tab = page, (page and page.setup.tab) or "step"
-        self.preview.show_page(page, unfolded=True)
+        self.preview.show_page(page)
 
     def _entries(self) -> list[tuple[QListWidgetItem, str]]:
         return [(self.controls.item(row), name) for row, name in enumerate(_CONTROL_TITLES)]
@@ -116,4 +119,4 @@ class PageEditor(QWidget):
         self._pause.start()
 
     def _show_preview(self) -> None:
-        self.preview.show_page(self._page, unfolded=True, keep=True)
+        self.preview.show_page(self._page, keep=True)

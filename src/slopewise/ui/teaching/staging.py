@@ -4,7 +4,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from slopewise.document.document import Document
-from slopewise.files.lessons.lesson import Setup, source_of
+from slopewise.files.lessons.lesson import Setup
+from slopewise.files.lessons.source import source_of
 from slopewise.ui.control.tools import TOOLS
 from slopewise.ui.notation import NOTATIONS
 from slopewise.ui.preferences import preferences, remembered
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
 def captured(window: "MainWindow") -> Setup:
     workspace, inspector = window.workspace, window.inspector
     document, frame = workspace.session.with_progress().document, workspace.playback.frame
-    tab = list(inspector.pages)[inspector.tabs.currentIndex()]
     return Setup(
         source=source_of(document),
         settings=document.settings,
@@ -24,7 +24,7 @@ def captured(window: "MainWindow") -> Setup:
         views=window.views.visible,
         step=frame.position if frame else 0,
         speed=workspace.playback.speed or 0.0,
-        tab="" if inspector.isHidden() else tab,
+        tab="" if inspector.isHidden() else _open_tab(window),
         chart=inspector.fit.wanted or "",
         notation=workspace.notation,
         tool=workspace.tools.tool,
@@ -46,10 +46,10 @@ def stage(window: "MainWindow", setup: Setup, document: Document, label: str) ->
         playback.seek(setup.step)
 
 
-def arrange(window: "MainWindow", setup: Setup) -> None:
+def arrange(window: "MainWindow", setup: Setup, maximised: str | None = None) -> None:
     """All of a scene but its document and its step."""
     workspace, usual_views = window.workspace, remembered("views")
-    window.views.arrange(setup.views)
+    window.views.arrange(setup.views, maximised)
     preferences().setValue("views", usual_views)  # a page's choice is not the user's
     workspace.playback.set_speed(setup.speed or None)
     workspace.extras = frozenset(setup.extras)
@@ -64,28 +64,32 @@ def arrange(window: "MainWindow", setup: Setup) -> None:
 
 
 class Bookmark:
-    """The reader's own work, kept while a lesson has the window."""
+    """The reader's own work, kept while a lesson has the window. Undo is the way back to it."""
 
     def __init__(self, window: "MainWindow") -> None:
         self._window, session = window, window.workspace.session
-        self._layout = replace(captured(window), views=window.views.shown)
+        self._layout = replace(captured(window), views=window.views.shown, tab=_open_tab(window))
         self._maximised, self._redos = window.views.maximised, list(session.redos)
-        self._root, self._undos = session.document.revision.root, session.undos[:0]
+        self.identity = session.work.identity
+        self._spare = session.undos[:0]  # a long lesson may push the way back out of the history
 
-    def close_history(self) -> None:
-        """After each page opens. The first time, the last step to undo is the way back."""
-        if not self._undos:
-            session = self._window.workspace.session
-            self._undos, session.undos = session.undos, []
-            self._window.commands.show_state()
+    def note_history(self) -> None:
+        """After a page has opened."""
+        undos = self._window.workspace.session.undos
+        ours = [k for k, each in enumerate(undos) if each.work.identity is self.identity]
+        self._spare = undos[: ours[-1] + 1] if ours else self._spare
 
     def restore(self, keep_way_back: bool) -> None:
         """With `keep_way_back`, Redo leads to what is on show now."""
         window, session = self._window, self._window.workspace.session
         window.workspace.playback.pause()
-        if self._undos and session.document.revision.root is not self._root:
-            session.undos, session.redos = self._undos, []
+        self.note_history()
+        if self._spare and session.work.identity is not self.identity:
+            session.undos, session.redos = self._spare, []
             session.undo()
             session.redos = session.redos if keep_way_back else self._redos
-        arrange(window, self._layout)
-        window.views.arrange(self._layout.views, self._maximised)
+        arrange(window, self._layout, self._maximised)
+
+
+def _open_tab(window: "MainWindow") -> str:
+    return list(window.inspector.pages)[window.inspector.tabs.currentIndex()]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -31,6 +32,7 @@ class Tutor(QObject):
         self.lesson, self.number = Lesson(), 0
         self._bookmark: Bookmark | None = None
         self._tuning: object = None
+        self._staged: object = None  # the identity of the page's own document
         self.pane = LessonPane(window.workspace, window.menus.actions)
         self.pane.hide()
         window.columns.insertWidget(0, self.pane)
@@ -51,8 +53,7 @@ class Tutor(QObject):
 
     @property
     def sequel(self) -> Lesson | None:
-        course = list(built_in().values())
-        following = zip(course, course[1:], strict=False)
+        following = pairwise(built_in().values())
         return next((after for each, after in following if each is self.lesson), None)
 
     def begin(self, lesson: Lesson, number: int = 0) -> None:
@@ -75,7 +76,9 @@ class Tutor(QObject):
         self._workspace.jobs.cancel("page")
         self.pane.hide()
         self._hall.hold_lesson(None)
-        bookmark.restore(keep_way_back=work.unsaved or work.document.recipe is None)
+        bookmark.restore(keep_way_back=work.unsaved or work.identity is not self._staged)
+        for key in ("aside", "builder"):
+            self._window.banners.dismiss(key)
         self.switched.emit(False)
 
     def _open(self, number: int) -> None:
@@ -93,8 +96,13 @@ class Tutor(QObject):
 
     def _stage(self, setup: Setup, document: Document) -> None:
         assert self._bookmark is not None
+        before, banners = self._workspace.session.work, self._window.banners
         stage(self._window, setup, document, "Open the lesson's page")
-        self._bookmark.close_history()
+        self._bookmark.note_history()
+        self._staged = self._workspace.session.work.identity
+        banners.dismiss("aside")  # points drawn on a page stay in the File menu, unannounced
+        if before.unsaved and before.identity is self._bookmark.identity:
+            banners.say("aside", "Your own work comes back when you leave the lesson.")
 
     def _explain(self) -> None:
         self.pane.unfold(self._window.menus.actions["explain"].isChecked())
