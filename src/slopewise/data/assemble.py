@@ -133,10 +133,8 @@ def _is_present(cell: object) -> bool:
 
 
 def _is_ordinary(values: Floats) -> bool:
-    """No NaN and nothing huge. One dot product settles nearly every case."""
-    flat = values.ravel()
-    with np.errstate(all="ignore"):
-        return bool(flat @ flat <= MAX_MAGNITUDE**2 or np.abs(flat).max() <= MAX_MAGNITUDE)
+    """No NaN and nothing huge."""
+    return bool(values.min(initial=0) >= -MAX_MAGNITUDE and values.max(initial=0) <= MAX_MAGNITUDE)
 
 
 def _complete_rows(x: Floats, y: Floats, names: Sequence[str]) -> tuple[Floats, Floats, str]:

@@ -92,13 +92,13 @@ def _descent(stage: Stage, before: State) -> DescentAccount:
         after, rate = stepper.search(before)
     else:
         after, rate = stepper.descend(before, rule, 1), stage.rule.rate_at(before.age)
-    total = stepper.scratch.gradient.copy()
     size, place = after.examples - before.examples, int(before.counters[PLACE])
     batch = np.arange(place, place + size)
     if rule.seed >= 0:
         batch = stepper.scratch.order[place : place + size].astype(np.intp)
     slopes = problem.slopes(before.theta, slice(None) if size == problem.rows else batch)
     x = problem.design.x if size == problem.rows else problem.design.x[batch]
+    total = stepper.scratch.gradient.copy() if size > 1 else slopes.T @ x
     sizes = np.abs(slopes).max(axis=1) * np.sqrt(np.einsum("ij,ij->i", x, x))
     largest = np.argpartition(-sizes, min(size, TERMS_SHOWN) - 1)[:TERMS_SHOWN]
     largest = largest[np.lexsort((largest, -sizes[largest]))]

@@ -17,7 +17,7 @@ from slopewise.data.dataset import Floats, Indices, frozen
 from slopewise.data.errors import InputError
 from slopewise.data.lazy import lazy
 from slopewise.data.limits import LEAST_RANGE, MAX_CELLS, MAX_MAGNITUDE, MAX_WEIGHTS
-from slopewise.learn.compiled import kernel
+from slopewise.learn.compiled import inlined, inlined_sum, kernel
 
 ROUNDING = float(np.finfo(np.float64).eps)
 _POWERS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -224,23 +224,44 @@ def _expand(
             out[i, j - skipped] = (power - centre[j]) * gain[j]
 
 
+@inlined_sum
+def _summarise_part(x: Floats, j: int, origin: float) -> tuple[float, float, float, float]:
+    """Of one column: its mean less the origin, its sum of squares about the mean, its ends."""
+    total, squares, low, high = 0.0, 0.0, origin, origin
+    for i in range(len(x)):
+        value = x.flat[i * x.shape[1] + j]
+        total += _difference(value, origin)
+        low, high = value if value < low else low, value if value > high else high
+    mean = total / len(x)
+    for i in range(len(x)):
+        squares += _difference(_difference(x.flat[i * x.shape[1] + j], origin), mean) ** 2
+    return mean, squares, low, high
+
+
+@inlined
+def _difference(a: float, b: float) -> float:
+    """Kept apart, so that a sum cannot be regrouped across it and lose its digits."""
+    return a - b
+
+
 @kernel
 def _summarise(x: Floats, figures: Floats) -> None:
+    """One pass over memory: parts that fit in the cache are pooled (Chan et al., 1979)."""
     mean, deviation, low, high = figures[0], figures[1], figures[2], figures[3]
     rows, columns = x.shape
+    size = max(64, 4096 // columns)
     for j in range(columns):
         low[j] = high[j] = x[0, j]
-    for i in range(rows):
+    for seen in range(0, rows, size):
+        part = x[seen : seen + size]
+        share = len(part) / (seen + len(part))
         for j in range(columns):
-            mean[j] += x[i, j] - x[0, j]
-            low[j] = min(low[j], x[i, j])
-            high[j] = max(high[j], x[i, j])
+            middle, squares, least, most = _summarise_part(part, j, x[0, j])
+            deviation[j] += squares + (middle - mean[j]) ** 2 * seen * share
+            mean[j] += (middle - mean[j]) * share
+            low[j], high[j] = min(low[j], least), max(high[j], most)
     for j in range(columns):
-        mean[j] = x[0, j] + mean[j] / rows
-    for i in range(rows):
-        for j in range(columns):
-            deviation[j] += (x[i, j] - mean[j]) ** 2
-    for j in range(columns):
+        mean[j] += x[0, j]
         # Squares of very small values underflow; the range then stands in for the deviation.
         tiny = high[j] - low[j] < 1e-150
         deviation[j] = high[j] - low[j] if tiny else math.sqrt(deviation[j] / rows)

@@ -6,8 +6,6 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from llvmlite import ir
-from numba.extending import intrinsic
 from platformdirs import user_cache_path
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -19,7 +17,7 @@ def _cache_folder() -> str:
     digest = hashlib.sha256()
     for path in sorted(Path(__file__).parent.glob("*.py")):
         source = path.read_bytes()
-        if path.stem in ("algorithms", "state") or b"learn.compiled import" in source:
+        if path.stem in ("algorithms", "machine", "state") or b"learn.compiled import" in source:
             digest.update(source)
     root = Path(numba.config.CACHE_DIR or user_cache_path("slopewise"))
     return str(root / f"compiled-{digest.hexdigest()[:16]}")
@@ -48,20 +46,9 @@ def inlined(function: F) -> F:
 
 def inlined_sum(function: F) -> F:
     """As `inlined`, and the order of additions is free, so that they can be vectorised."""
-    return cast(F, numba.njit(fastmath={"reassoc"}, **_INNER)(function))
+    return cast(F, numba.njit(fastmath={"reassoc", "nsz"}, **_INNER)(function))
 
 
-def _prefetch(_typing_context: Any, array: Any, offset: Any) -> Any:
-    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
-        data = context.make_array(array)(context, builder, arguments[0]).data
-        address = builder.bitcast(builder.gep(data, [arguments[1]]), ir.IntType(8).as_pointer())
-        word = ir.IntType(32)
-        kind = ir.FunctionType(ir.VoidType(), [address.type, word, word, word])
-        hint = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
-        builder.call(hint, [address, word(0), word(3), word(1)])
-
-    return numba.void(array, offset), generate
-
-
-# prefetch(array, flat offset) asks for memory ahead of its use. It changes no result.
-prefetch: Callable[[Any, int], None] = intrinsic(_prefetch)
+def inlined_fused(function: F) -> F:
+    """As `inlined`, and a·b + c may be one operation, with one rounding."""
+    return cast(F, numba.njit(fastmath={"contract"}, **_INNER)(function))

@@ -10,11 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from slopewise.data.dataset import Floats
-from slopewise.learn.algorithms import ADAM
+from slopewise.learn.algorithms import ADAM, HINGE, PERCEPTRON
 from slopewise.learn.compiled import inlined
-from slopewise.learn.losses import score_of, scores_to_slopes, slope_of
+from slopewise.learn.losses import scores_to_slopes, slope_of
 from slopewise.learn.optimizers import adam_freshness, direction, l1_pull, shrink
 from slopewise.learn.shuffle import example_at
+from slopewise.learn.vectors import add_scaled, dot
 
 
 class Descent(NamedTuple):
@@ -33,10 +34,20 @@ class Descent(NamedTuple):
 
 
 class Scratch(NamedTuple):
-    gradient: Floats  # of the last batch, penalty aside, summed over its examples
+    gradient: Floats  # of the last batch of several, penalty aside, summed
     slopes: Floats
     order: NDArray[np.uint32]
     order_lap: NDArray[np.int64]  # the pass that `order` belongs to
+
+
+class Case(NamedTuple):
+    """Where these are constants, the compiler strips `step` down to what they need."""
+
+    loss: int
+    shuffled: bool
+    single: bool  # one example to a step
+    simple: bool  # the lecture's case: one output, no penalty, no optimiser
+    width: int
 
 
 @inlined
@@ -47,43 +58,45 @@ def step(
     memory: Floats,
     scratch: Scratch,
     rule: Descent,
+    case: Case,
     t: int,
     place: int,
     size: int,
-    outputs: int,
-    simple: bool,
 ) -> bool:
-    """Step t, from the `size` examples at this place in the pass. True if any had a slope.
+    """Step t, from the `size` examples at this place in the pass. True if any had a slope."""
+    gradient, slopes, width = scratch.gradient, scratch.slopes, case.width
+    outputs, at_once = 1 if case.simple else len(theta), case.simple and case.single
+    alpha = rule.rate / (1 + rule.decay * t) if rule.decay else rule.rate
 
-    `simple` is the lecture's case: one output, no penalty, no optimiser.
-    """
-    gradient, slopes, width = scratch.gradient, scratch.slopes, theta.shape[1]
-
-    # The gradient: Σ slope · x.
+    # The gradient, Σ slope · x. From one example alone, it goes straight into θ.
+    for j in range(0 if at_once else outputs * width):
+        gradient.flat[j] = 0
     corrects = False
     for b in range(size):
-        i = place + b if rule.seed < 0 else example_at(scratch.order, place + b, x, y)
+        i = example_at(scratch.order, place + b, x, y, width) if case.shuffled else place + b
         if outputs > 1:
             for k in range(outputs):
-                slopes[k] = score_of(theta, k, x, i, width)
-            scores_to_slopes(rule.loss, slopes, y[i])
+                slopes[k] = dot(theta, k, x, i, width)
+            scores_to_slopes(case.loss, slopes, y.flat[i])
         for k in range(outputs):
             if outputs == 1:
-                slope = slope_of(rule.loss, score_of(theta, 0, x, i, width), y[i])
+                slope = slope_of(case.loss, dot(theta, 0, x, i, width), y.flat[i])
             else:
                 slope = slopes[k]
             corrects |= slope != 0
-            for j in range(width):
-                gradient[k, j] = gradient[k, j] + slope * x[i, j] if b else slope * x[i, j]
+            if case.loss in (PERCEPTRON, HINGE) and slope == 0:
+                continue
+            if at_once:
+                add_scaled(theta, 0, -alpha * slope, x, i, width)
+            else:
+                add_scaled(gradient, k, slope, x, i, width)
 
     # The step against it.
-    alpha = rule.rate / (1 + rule.decay * t) if rule.decay else rule.rate
     per_example = 1 / size if rule.mean else 1.0
-    if not simple:
+    if not case.simple:
         _update_in_full(theta, memory, gradient, rule, t, alpha, per_example, size / len(y))
-    elif corrects:
-        for j in range(width):
-            theta[0, j] -= alpha * (gradient[0, j] * per_example)
+    elif not at_once:
+        add_scaled(theta, 0, -alpha * per_example, gradient, 0, width)
     return corrects
 
 

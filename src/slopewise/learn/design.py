@@ -82,6 +82,13 @@ class Design:
         rows = spread_rows(len(self.y), self._sample_size)
         return replace(self, x=frozen(self.x[rows]), y=frozen(self.y[rows]))
 
+    def pilot(self, count: int) -> "Design":
+        """So many of the examples, scaled, at a cost that does not grow with the rest."""
+        rows = spread_rows(len(self.y), count)
+        x, y = frozen(self.split.x[rows]), frozen(self.y[rows])
+        basis = fit_basis(x, self.split.summary, self.basis.degree, self.basis.bias, scaled=True)
+        return Design(self.split, basis, True, basis.expand(x), y)
+
     def twin(self, scaled: bool) -> "Design":
         """The same examples with the scaling on, or off."""
         if scaled == self.scaled:

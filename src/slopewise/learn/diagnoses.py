@@ -10,7 +10,7 @@ from slopewise.data.dataset import Floats, counted
 from slopewise.data.limits import MAX_MAGNITUDE
 from slopewise.learn.algorithms import HINGE, LOGISTIC, PERCEPTRON, SQUARED
 from slopewise.learn.design import Split
-from slopewise.learn.least_squares import factors_of
+from slopewise.learn.least_squares import factors_of, is_plainly_independent
 from slopewise.learn.local import FAR, LocalLines, LocalModel
 from slopewise.learn.pace import narrowness, stable_limit, steps_needed
 from slopewise.learn.rule import default_rate, is_noisy, round_down
@@ -39,8 +39,8 @@ def diagnose(stage: Stage, status: str | None = None) -> list[Note]:
     # A fixed number of steps was asked for: no costly search for why it did not stop.
     if stage.rule.tolerance > 0 or stage.problem.sample is stage.problem:
         notes += _rank(stage)
-        if stage.problem.loss == PERCEPTRON and status != "converged":
-            notes += _not_separable(stage)
+    if stage.rule.descent.stop_when_settled and status != "converged":
+        notes += _not_separable(stage)
     notes += _constant_columns(stage)
     if status != "converged":
         notes += _separable(stage)
@@ -107,7 +107,7 @@ def _constant_columns(stage: Stage) -> Iterator[Note]:
 
 def _rank(stage: Stage) -> Iterator[Note]:
     problem = stage.problem
-    if problem.penalised or problem.loss == PERCEPTRON:
+    if problem.penalised or problem.loss == PERCEPTRON or is_plainly_independent(problem.design):
         return
     design = problem.design.twin(scaled=True)
     live = design.basis.live_columns

@@ -72,6 +72,14 @@ def least_squares(design: Design) -> Floats:
     return theta
 
 
+def is_plainly_independent(design: Design) -> bool:
+    """A quick yes for most data, scaled or not. No says nothing."""
+    sizes = np.sqrt(np.diag(design.gram))
+    if not sizes.all() or _noise(design).max() > 1e-9:
+        return False
+    return bool(np.linalg.eigvalsh(design.gram / np.outer(sizes, sizes))[0] > 1e-6)
+
+
 def targets_of(y: Floats, outputs: int) -> Floats:
     return y[:, None] if outputs == 1 else (y[:, None] == np.arange(outputs)).astype(np.float64)
 

@@ -9,6 +9,7 @@ import numpy as np
 from slopewise.data.dataset import Dataset, Floats, frozen, spread_rows
 from slopewise.data.errors import InputError
 from slopewise.data.limits import MAX_LOCAL_FEATURES, MAX_MAGNITUDE
+from slopewise.learn.bins import Bins
 from slopewise.learn.compiled import kernel
 from slopewise.learn.design import split_of
 from slopewise.learn.rule import round_down
@@ -18,6 +19,7 @@ from slopewise.learn.settings import Settings
 FAR = 4.0  # no data is near a query whose nearest point is this many τ away
 _NEGLIGIBLE = 37.0  # e⁻³⁷ of the greatest weight is lost in rounding
 _SCORE_PAIRS = 30_000_000  # query–example pairs spent on the in-sample loss
+_BINNED_PAIRS = 6_000  # charged for a binned query; some of them visit every example after all
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,19 +53,15 @@ class LocalModel:
         usual = 0.2 * data.features**0.7 * spread * narrowing
         self.tau = settings.tau or round_down(usual, 2) or 1.0
         self.widths = self.tau * units  # of the bell, along each feature
+        self._binned: tuple[float, Bins] | None = None
 
     def weights(self, x: Floats, query: Floats) -> Floats:
         with np.errstate(over="ignore"):
             return np.asarray(np.exp(-0.5 * (((x - query) / self.widths) ** 2).sum(axis=1)))
 
     def fit(self, queries: Floats) -> LocalLines:
-        x, y = self.split.x, self.split.y
-        count, n = queries.shape
-        nearest, closest = np.empty(count), np.empty(count, dtype=np.intp)
-        counts, moments = np.zeros(count), np.zeros((count, n + 2, n + 2))
-        found = (nearest, closest, counts, moments, np.empty(len(y)), np.empty(n + 2))
-        _weighted_moments(x, y, frozen(queries), 1 / self.widths, *found)
-
+        n = queries.shape[1]
+        origin, nearest, counts, moments = self._moments(queries)
         total = moments[:, 0, 0]
         means = moments[:, 1:, 0] / total[:, None]
         covariance = moments[:, 1:, 1:] / total[:, None, None] - means[:, :, None] * means[:, None]
@@ -79,10 +77,43 @@ class LocalModel:
         along = np.divide(along, curvatures, out=np.zeros_like(along), where=fixed)
         slopes = np.einsum("qjk,qk->qj", axes, along) / sizes * ~too_few[:, None]
 
-        mean_y = y[closest] + means[:, n]
-        predictions = mean_y + (slopes * (queries - x[closest] - means[:, :n])).sum(axis=1)
-        mean_x, total = x[closest] + means[:, :n], total * np.exp(-0.5 * nearest)
+        mean_y = origin[:, n] + means[:, n]
+        predictions = mean_y + (slopes * (queries - origin[:, :n] - means[:, :n])).sum(axis=1)
+        mean_x, total = origin[:, :n] + means[:, :n], total * np.exp(-0.5 * nearest)
         return LocalLines(predictions, slopes, np.sqrt(nearest), total, mean_x, mean_y, too_few)
+
+    def _moments(self, queries: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+        """About which (x, y) they are taken, how near and how many the examples are, and they."""
+        x, y = self.split.x, self.split.y
+        count, n = queries.shape
+        origin, nearest, counts = np.empty((count, n + 1)), np.empty(count), np.full(count, np.inf)
+        moments, rest = np.empty((count, n + 2, n + 2)), np.arange(count)
+        if bins := self._bins():
+            origin[:, 0], nearest, moments, trusted = bins.moments(queries[:, 0])
+            origin[:, 1], rest = bins.level, rest[~trusted]
+        if size := len(rest):
+            closest = np.empty(size, dtype=np.intp)
+            near, many, sums = np.empty(size), np.zeros(size), np.zeros((size, n + 2, n + 2))
+            found = (near, closest, many, sums, np.empty(len(y)), np.empty(n + 2))
+            _weighted_moments(x, y, frozen(queries[rest]), 1 / self.widths, *found)
+            origin[rest] = np.column_stack([x[closest], y[closest]])
+            nearest[rest], counts[rest], moments[rest] = near, many, sums
+        return origin, nearest, counts, moments
+
+    def _bins(self) -> Bins | None:
+        split, width = self.split, float(self.widths[0])
+        span = float(split.summary.high[0] - split.summary.low[0])
+        if len(self.widths) > 1 or not Bins.pay(len(split.y), span, width):
+            return None
+        if self._binned is None or self._binned[0] != width:
+            self._binned = (width, Bins(frozen(split.x[:, 0]), split.y, width))
+        return self._binned[1]
+
+    def affordable(self, pairs: int) -> int:
+        """How many queries among the data cost as much as so many query–example pairs."""
+        n = len(self.widths)
+        each = _BINNED_PAIRS if self._bins() else len(self.split.y) * (1 + n**2 // 30)
+        return pairs // each
 
     def enough_tau(self, queries: Floats) -> float | None:
         """A wider τ at which enough points count at each of these queries, if there is one."""
@@ -107,8 +138,7 @@ class LocalModel:
             x, y = split.data.x[split.test_rows], split.data.y[split.test_rows]
         if not len(y):
             return None
-        pairs //= 1 + x.shape[1] ** 2 // 30  # a pair's cost grows with the features' square
-        rows = spread_rows(len(y), max(20, pairs // len(split.y)))
+        rows = spread_rows(len(y), max(20, self.affordable(pairs)))
         loss = 0.5 * float(np.mean((self.fit(x[rows]).predictions - y[rows]) ** 2))
         score = regression_score(loss, loss, float(y.var()), len(y))
         return replace(score, estimated=len(rows) < len(y), log_likelihood=None)

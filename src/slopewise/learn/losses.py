@@ -7,20 +7,22 @@ for classes, 0 or 1; the perceptron and the SVM read those as −1 and +1.
 import math
 
 from slopewise.data.dataset import Floats
-from slopewise.learn.algorithms import LOGISTIC, PERCEPTRON, SQUARED
+from slopewise.learn.algorithms import HINGE, LOGISTIC, PERCEPTRON, SQUARED
 from slopewise.learn.compiled import inlined, inlined_sum, kernel
+from slopewise.learn.machine import stack_row
+from slopewise.learn.vectors import dot, exp
+
+_BLOCK = 512  # rows; 2 to this power must be finite
 
 
 @inlined
 def loss_of(loss: int, score: float, target: float) -> float:
+    """The logistic loss is the perceptron's plus log(1 + exp(−|s|)), which `_softness` adds."""
     if loss == SQUARED:
         return 0.5 * (score - target) ** 2
     margin = (2 * target - 1) * score
-    if loss == LOGISTIC:
-        return max(0.0, -margin) + math.log1p(math.exp(-abs(margin)))
-    if loss == PERCEPTRON:
-        return max(0.0, -margin)
-    return max(0.0, 1 - margin)
+    short = (1 if loss == HINGE else 0) - margin
+    return short if short > 0 else 0.0
 
 
 @inlined
@@ -29,18 +31,10 @@ def slope_of(loss: int, score: float, target: float) -> float:
         return score - target
     sign = 2 * target - 1
     if loss == LOGISTIC:
-        return -sign / (1 + math.exp(sign * score))  # h − y, without the cancellation
+        return -sign / (1 + exp(sign * score))  # h − y, without the cancellation
     if loss == PERCEPTRON:
         return -sign if sign * score <= 0 else 0.0
     return -sign if sign * score < 1 else 0.0
-
-
-@inlined_sum
-def score_of(theta: Floats, output: int, x: Floats, row: int, width: int) -> float:
-    score = theta[output, 0] * x[row, 0]
-    for j in range(1, width):
-        score += theta[output, j] * x[row, j]
-    return float(score)
 
 
 @inlined
@@ -108,7 +102,7 @@ def count_wrong(loss: int, x: Floats, y: Floats, theta: Floats, scores: Floats, 
     wrong = 0
     for i in range(len(y)):
         for k in range(len(theta)):
-            scores[k] = score_of(theta, k, x, i, x.shape[1])
+            scores[k] = dot(theta, k, x, i, x.shape[1])
         if len(theta) == 1:
             wrong += _is_wrong(loss, scores[0], y[i])
         else:
@@ -118,36 +112,104 @@ def count_wrong(loss: int, x: Floats, y: Floats, theta: Floats, scores: Floats, 
     return wrong
 
 
+@inlined
+def _fill_scores(theta: Floats, x: Floats, scores: Floats) -> None:
+    """Of one output. A constant width lets the compiler do four rows at once."""
+    if x.shape[1] == 2:
+        _fill_scores_of_width(theta, x, scores, 2)
+    elif x.shape[1] == 3:
+        _fill_scores_of_width(theta, x, scores, 3)
+    elif x.shape[1] == 4:
+        _fill_scores_of_width(theta, x, scores, 4)
+    else:
+        _fill_scores_of_width(theta, x, scores, x.shape[1])
+
+
+@inlined
+def _fill_scores_of_width(theta: Floats, x: Floats, scores: Floats, width: int) -> None:
+    for i in range(len(x)):
+        scores.flat[i] = dot(theta, 0, x, i, width)
+
+
+@inlined_sum
+def _sum_losses(loss: int, scores: Floats, y: Floats) -> tuple[float, int]:
+    total, wrong = 0.0, 0
+    for i in range(len(y)):
+        total += loss_of(loss, scores[i], y[i])
+        wrong += _is_wrong(loss, scores[i], y[i])
+    return total, wrong
+
+
+@inlined
+def _softness(scores: Floats, count: int) -> float:
+    """Σ log(1 + exp(−|s|)), with one logarithm, as (1 + a)(1 + b) = 1 + (a + b + ab)."""
+    for i in range(count):
+        scores[i] = exp(-abs(scores[i]))
+    while count > 1:
+        half = count // 2
+        others = scores[count - half : count]
+        for i in range(half):
+            scores[i] += others[i] + scores[i] * others[i]
+        count -= half
+    return math.log1p(scores[0])
+
+
 @kernel
 def total_loss(loss: int, x: Floats, y: Floats, theta: Floats, scores: Floats) -> tuple[float, int]:
     """The sum of the losses, and how many examples are wrong. `scores` is scratch space."""
     total, wrong = 0.0, 0
-    for first in range(0, len(y), 1024):
-        part = 0.0  # summed in parts, so that rounding does not build up over millions
-        for i in range(first, min(first + 1024, len(y))):
-            if len(theta) == 1:
-                score = score_of(theta, 0, x, i, x.shape[1])
-                part += loss_of(loss, score, y[i])
-                wrong += _is_wrong(loss, score, y[i])
-                continue
-            for k in range(len(theta)):
-                scores[k] = score_of(theta, k, x, i, x.shape[1])
-            part += _loss_of_scores(loss, scores, y[i])
-            wrong += _is_outscored(loss, scores, y[i])
+    block = stack_row(_BLOCK)[0]
+    for first in range(0, len(y), _BLOCK):  # in parts, so that rounding does not build up
+        part, last = 0.0, min(first + _BLOCK, len(y))
+        if len(theta) == 1:
+            _fill_scores(theta, x[first:last], block)
+            part, mistakes = _sum_losses(loss, block, y[first:last])
+            part += _softness(block, last - first) if loss == LOGISTIC else 0.0
+            wrong += mistakes
+        else:
+            for i in range(first, last):
+                for k in range(len(theta)):
+                    scores[k] = dot(theta, k, x, i, x.shape[1])
+                part += _loss_of_scores(loss, scores, y[i])
+                wrong += _is_outscored(loss, scores, y[i])
         total += part
     return total, wrong
+
+
+@inlined
+def _to_slopes(loss: int, scores: Floats, y: Floats) -> None:
+    for i in range(len(y)):
+        scores.flat[i] = slope_of(loss, scores.flat[i], y[i])
 
 
 @kernel
 def fill_slopes(loss: int, x: Floats, y: Floats, theta: Floats, slopes: Floats) -> None:
     """Each example's slope for each output."""
+    if len(theta) == 1:
+        _fill_scores(theta, x, slopes)
+        if loss == LOGISTIC:  # as a constant, so that the exponentials are vectorised
+            _to_slopes(LOGISTIC, slopes, y)
+        else:
+            _to_slopes(loss, slopes, y)
+        return
     for i in range(len(y)):
         for k in range(len(theta)):
-            slopes[i, k] = score_of(theta, k, x, i, x.shape[1])
-        if len(theta) == 1:
-            slopes[i, 0] = slope_of(loss, slopes[i, 0], y[i])
-        else:
-            scores_to_slopes(loss, slopes[i], y[i])
+            slopes[i, k] = dot(theta, k, x, i, x.shape[1])
+        scores_to_slopes(loss, slopes[i], y[i])
+
+
+@kernel
+def weigh_by_curvature(x: Floats, slopes: Floats, k: int, weighted: Floats) -> None:
+    """Each row times √(h(1 − h)), for the logistic loss, whose slope is ±h or ±(1 − h)."""
+    roots, width = stack_row(_BLOCK)[0], x.shape[1]
+    for first in range(0, len(x), _BLOCK):
+        count = min(_BLOCK, len(x) - first)
+        for i in range(count):
+            size = abs(slopes.flat[(first + i) * slopes.shape[1] + k])
+            roots[i] = math.sqrt(size * (1 - size))
+        for i in range(count):
+            for j in range((first + i) * width, (first + i + 1) * width):
+                weighted.flat[j] = roots[i] * x.flat[j]
 
 
 @kernel

@@ -9,12 +9,18 @@ from numpy.typing import NDArray
 from slopewise.data.dataset import Floats
 from slopewise.learn.algorithms import HINGE, LOGISTIC, PERCEPTRON, SQUARED
 from slopewise.learn.basis import ROUNDING
-from slopewise.learn.least_squares import factors_of, least_squares, targets_of
+from slopewise.learn.least_squares import (
+    factors_of,
+    is_plainly_independent,
+    least_squares,
+    targets_of,
+)
 from slopewise.learn.newton import NewtonStep, damped_step, newton_step, score_change
 from slopewise.learn.problem import Problem
 from slopewise.learn.separation import margins, separates_all, separating_direction
 
 _MOST_STEPS = 200
+_LARGEST_PILOT = 100_000
 _PATIENCE = 30  # Newton steps before linear programming is asked whether an optimum exists
 
 
@@ -48,16 +54,31 @@ def optimum_of(problem: Problem) -> Optimum | Separated | None:
 def separation_of(problem: Problem) -> Separated | None:
     if problem.loss != LOGISTIC or problem.penalised:
         return None
-    sample = problem.twin(scaled=True).sample
     # Classes that overlap in every direction within a sample overlap in the whole.
-    if sample.rows < problem.rows and isinstance(optimum_of(sample), Optimum):
-        design = problem.design
-        if (rank := factors_of(sample.design).rank) == design.basis.width:
+    rows = 200 + 20 * problem.is_weight.size
+    while 2 * rows < problem.rows and rows < _LARGEST_PILOT:
+        pilot = problem.design.pilot(rows)
+        full_rank = factors_of(pilot).rank == problem.design.basis.live_columns.sum()
+        if full_rank and _overlaps(replace(problem, design=pilot, per_example=1 / rows)):
             return None
-        if rank == factors_of(design.twin(scaled=True)).rank:
-            return None
+        rows *= 8
+    if problem not in _answers and is_plainly_independent(problem.design) and _overlaps(problem):
+        return None
     answer = optimum_of(problem)
     return answer if isinstance(answer, Separated) else None
+
+
+def _overlaps(problem: Problem) -> bool:
+    """True only with proof. A Newton step that moves no score by 1 gives every example a
+    positive weight under which the classes balance exactly, so no hyperplane can part them."""
+    theta = np.zeros(problem.shape)
+    cost = problem.cost(theta)
+    for _ in range(12):
+        step = newton_step(problem, theta, cost)
+        theta, cost = step.theta, step.cost
+        if np.abs(problem.design.x @ step.full_step.T).max() < 0.2:
+            return problem.shape[0] > 1 or not _is_doubtful(step)
+    return False
 
 
 def has_arrived(problem: Problem, step: NewtonStep) -> bool:

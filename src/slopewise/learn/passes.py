@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from slopewise.data.dataset import Floats
-from slopewise.learn.algorithms import PERCEPTRON, PLAIN
+from slopewise.learn.algorithms import LOGISTIC, PERCEPTRON, PLAIN, SQUARED
 from slopewise.learn.compiled import inlined, kernel
-from slopewise.learn.descent import Descent, Scratch, step
+from slopewise.learn.descent import Case, Descent, Scratch, step
 from slopewise.learn.losses import count_wrong
+from slopewise.learn.machine import stack_row
 from slopewise.learn.shuffle import fill_order
 from slopewise.learn.state import (
     AGE,
@@ -24,6 +25,7 @@ from slopewise.learn.state import (
     STEP,
     UPDATES,
 )
+from slopewise.learn.vectors import NARROW
 
 
 @kernel
@@ -55,12 +57,16 @@ def descend(
 
         # The same loop each time: constants let the compiler strip it down for common cases.
         common = (x, y, theta, memory, counters, scratch, rule, most_steps, most_updates)
+        loss, shuffled, width = rule.loss, rule.seed >= 0, theta.shape[1]
         if simple and rule.batch_size == 1:
-            stepped, updated, place = _within_pass(*common, 1, 1, True)
-        elif simple:
-            stepped, updated, place = _within_pass(*common, rule.batch_size, 1, True)
+            found = _by_width(*common, Case(loss, shuffled, True, True, width))
+        elif simple and not shuffled and loss == SQUARED:
+            found = _by_width(*common, Case(SQUARED, False, False, True, width))
+        elif simple and not shuffled and loss == LOGISTIC:
+            found = _by_width(*common, Case(LOGISTIC, False, False, True, width))
         else:
-            stepped, updated, place = _within_pass(*common, rule.batch_size, outputs, False)
+            found = _within_pass(*common, Case(loss, shuffled, False, simple, width))
+        stepped, updated, place = found
 
         steps -= stepped
         updates -= updated
@@ -81,6 +87,40 @@ def descend(
 
 
 @inlined
+def _by_width(
+    x: Floats,
+    y: Floats,
+    theta: Floats,
+    memory: Floats,
+    counters: NDArray[np.int64],
+    scratch: Scratch,
+    rule: Descent,
+    steps: int,
+    updates: int,
+    case: Case,
+) -> tuple[int, int, int]:
+    """A few weights are worked on in a local copy, which the compiler keeps in registers."""
+    if not 2 <= case.width <= NARROW:
+        return _within_pass(x, y, theta, memory, counters, scratch, rule, steps, updates, case)
+    near = stack_row(NARROW)
+    gradient = stack_row(NARROW)
+    for j in range(NARROW):
+        near[0, j], gradient[0, j] = theta[0, min(j, case.width - 1)], 0
+    local = Scratch(gradient, scratch.slopes, scratch.order, scratch.order_lap)
+    common = (x, y, near, memory, counters, local, rule, steps, updates)
+    if case.width == 2:
+        found = _within_pass(*common, Case(case.loss, case.shuffled, case.single, True, 2))
+    elif case.width == 3:
+        found = _within_pass(*common, Case(case.loss, case.shuffled, case.single, True, 3))
+    else:
+        found = _within_pass(*common, Case(case.loss, case.shuffled, case.single, True, 4))
+    for j in range(NARROW):
+        if j < case.width:
+            theta[0, j], scratch.gradient[0, j] = near[0, j], gradient[0, j]
+    return found
+
+
+@inlined
 def _within_pass(
     x: Floats,
     y: Floats,
@@ -91,17 +131,15 @@ def _within_pass(
     rule: Descent,
     steps: int,
     updates: int,
-    batch_size: int,
-    outputs: int,
-    simple: bool,
+    case: Case,
 ) -> tuple[int, int, int]:
     """Up to `steps` steps or `updates` updates. Gives both, and the place reached."""
     place, age = counters[PLACE], counters[AGE]
     stepped = updated = 0
     while stepped < steps and updated < updates and place < len(y):
-        size = 1 if batch_size == 1 else min(batch_size, len(y) - place)
+        size = 1 if case.single else min(rule.batch_size, len(y) - place)
         t = age + stepped
-        updated += step(x, y, theta, memory, scratch, rule, t, place, size, outputs, simple)
+        updated += step(x, y, theta, memory, scratch, rule, case, t, place, size)
         place += size
         stepped += 1
     return stepped, updated, place

@@ -10,8 +10,8 @@ from slopewise.data.errors import InputError
 from slopewise.data.lazy import lazy
 from slopewise.learn.algorithms import LOGISTIC, SQUARED
 from slopewise.learn.design import Design, design_of, split_of
-from slopewise.learn.least_squares import factors_of, targets_of
-from slopewise.learn.losses import fill_slopes, total_loss
+from slopewise.learn.least_squares import factors_of, is_plainly_independent, targets_of
+from slopewise.learn.losses import fill_slopes, total_loss, weigh_by_curvature
 from slopewise.learn.settings import Settings
 
 SVM_L2 = 0.01  # under the mean cost
@@ -120,7 +120,7 @@ class Problem:
         """Orthonormal rows along which J, its L1 term aside, does not change at all."""
         outputs, width = self.shape
         directions: Floats = np.empty((0, outputs * width))
-        if self.l2 == 0:
+        if self.l2 == 0 and not is_plainly_independent(self.design):
             scaled = self.design.twin(scaled=True)
             flat = factors_of(scaled).flat
             if len(flat) and self.design is not scaled:
@@ -129,9 +129,9 @@ class Problem:
         if self.loss == LOGISTIC and outputs > 1:  # softmax sees only differences of scores
             free = np.eye(width)[(self.is_weight[0] == 0) | (self.l2 == 0)]
             directions = np.vstack([directions, np.tile(free, outputs)])
-        lengths = np.linalg.norm(directions, axis=1)
-        if not lengths.any():
+        if not directions.any():
             return directions[:0]
+        lengths = np.linalg.norm(directions, axis=1)
         unit = directions[lengths > 0] / lengths[lengths > 0, None]
         _, sizes, axes = np.linalg.svd(unit, full_matrices=False)
         return axes[sizes > 1e-9]
@@ -140,17 +140,16 @@ class Problem:
 def _logistic_curvature(x: Floats, y: Floats, slopes: Floats) -> Floats:
     """Σ h(1 − h)·xxᵀ, and −Σ hₖhₗ·xxᵀ between two classes of a softmax."""
     outputs, width = slopes.shape[1], x.shape[1]
-    sizes = np.abs(slopes)
-    roots = np.sqrt(sizes * (1 - sizes))
     hessian = np.empty((outputs * width,) * 2)
     if outputs > 1:
         chances = slopes + targets_of(y, outputs)
         weighted = (chances[:, :, None] * x[:, None, :]).reshape(len(x), -1)
         hessian = -(weighted.T @ weighted)
     for k in range(outputs):
-        weighted = x * roots[:, k, None]
+        rooted = np.empty(x.shape)
+        weigh_by_curvature(x, slopes, k, rooted)
         own = slice(k * width, (k + 1) * width)
-        hessian[own, own] = weighted.T @ weighted
+        hessian[own, own] = rooted.T @ rooted
     return hessian
 
 

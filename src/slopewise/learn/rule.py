@@ -116,7 +116,8 @@ def default_rate(problem: Problem, settings: Settings) -> float:
     if problem.loss == SQUARED:  # 1/λ reaches the bottom of a round bowl with nothing to watch
         rate = min(rate, 0.2 / least)
     elif problem.loss == LOGISTIC and not settings.stochastic:
-        rate *= 1.5  # J still falls at every step, and it is far flatter near its optimum
+        # J still falls at every step of 1.5/λ, and it is far flatter near its optimum.
+        rate = min(1.5 * rate, 0.5 / least)
     if settings.stochastic:
         size, x = batch_size(problem, settings), problem.design.x
         longest = max(float(np.einsum("ij,ij->i", x[r], x[r]).max()) for r in problem.blocks())

@@ -61,9 +61,9 @@ class Settings:
     test_share: float = 0.0
 
     def __post_init__(self) -> None:
-        for field in fields(self):
-            if (value := getattr(self, field.name)) is not None or field.default is not None:
-                object.__setattr__(self, field.name, _checked(field.name, value))
+        for name, value in vars(self).items():
+            if value is not getattr(Settings, name):
+                object.__setattr__(self, name, _checked(name, value))
         if self.method is not None and self.method not in self.row.methods:
             offered = ", ".join(self.row.methods) or "none"
             raise InputError(
@@ -106,7 +106,8 @@ class Settings:
         settings = replace(self, **cleared | changes)
         if "method" not in changes and self.method in settings.row.methods:
             settings = replace(settings, method=self.method)
-        if "schedule" not in changes and (self.schedule != "search" or settings.can_search):
+        keeps = self.schedule and (self.schedule != "search" or settings.can_search)
+        if "schedule" not in changes and keeps:
             settings = replace(settings, schedule=self.schedule)
         return settings
 

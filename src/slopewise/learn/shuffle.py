@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from slopewise.data.dataset import Floats
-from slopewise.learn.compiled import inlined, prefetch
+from slopewise.learn.compiled import inlined
+from slopewise.learn.machine import prefetch
 
 MULTIPLIER: Final = 0x9E3779B1
 LEAST_BITS: Final = 6
@@ -48,10 +49,10 @@ def fill_order(order: NDArray[np.uint32], count: int, seed: int, lap: int) -> No
 
 
 @inlined
-def example_at(order: NDArray[np.uint32], place: int, x: Floats, y: Floats) -> int:
+def example_at(order: NDArray[np.uint32], place: int, x: Floats, y: Floats, width: int) -> int:
     """The row at this place in the pass. Memory is slow, so a later one is sent for now."""
-    ahead, width = int(order[min(place + _LOOK_AHEAD, len(y) - 1)]), x.shape[1]
+    ahead = int(order.flat[min(place + _LOOK_AHEAD, len(y) - 1)])
     prefetch(y, ahead)
     for j in range(0, width + 7, 8):
         prefetch(x, ahead * width + min(j, width - 1))
-    return int(order[place])
+    return int(order.flat[place])

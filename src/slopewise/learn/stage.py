@@ -112,7 +112,7 @@ class Stage:
         """Step towards `until`, as far as the next check at most."""
         check = self.referee.next_check(state)
         after = self.stepper.advance(state, min(until, check) - state.step, updates)
-        if after.step == check or (after.counters[SETTLED] and self.settings.descends):
+        if after.step >= check or (after.counters[SETTLED] and self.settings.descends):
             return self.referee.judge(after)
         return after
 

@@ -62,10 +62,10 @@ class Sweep:
             )
         self.model, self.settings, self.position = LocalModel(data, settings), settings, position
         self.pointer: Floats | None = None
-        summary, rows = self.model.split.summary, len(self.model.split.y)
+        summary = self.model.split.summary
         self._low, self._high = summary.low, summary.high
         room = 0.15 * np.where(summary.constant, summary.divisor(), summary.high - summary.low)
-        queries = min(max(_PAIRS // rows, 64), 400 if data.features == 1 else 2500)
+        queries = min(max(self.model.affordable(_PAIRS), 64), 400 if data.features == 1 else 2500)
         side = round(queries ** (1 / data.features))
         axes = tuple(np.linspace(self._low - room, self._high + room, side).T)
         values = self.model.fit(grid_of(axes)).predictions
