@@ -130,7 +130,7 @@ def test_bad_input_is_one_line_and_exit_2(slopewise, command, cause):
 def window(monkeypatch):
     """Stands in for the window, which has tests of its own."""
     stand_in = SimpleNamespace(
-        launch=Mock(return_value=7), checked_speed=repr, export_picture=Mock()
+        launch=Mock(return_value=7), checked_speed=repr, leave_if_busy=Mock(), export_picture=Mock()
     )
     for module in ("launch", "export"):
         monkeypatch.setitem(sys.modules, f"slopewise.ui.{module}", stand_in)

@@ -159,7 +159,7 @@ class LossView(Pane):
         for index, run in reversed(list(enumerate(scene.runs))):
             if (path := survey.path_of(run)) is None:
                 continue
-            if len(path) > 1 and scene.glided < 1:
+            if len(path) > 1 and scene.glided < 1 and len(scene.runs) == 1:
                 path = np.vstack([path[:-1], path[-2] + scene.glided * (path[-1] - path[-2])])
             color, times = theme.run_color(index), np.arange(len(path)) / max(len(path) - 1, 30)
             points = self._lift(scene, survey, path, times)
