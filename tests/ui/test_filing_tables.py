@@ -167,6 +167,12 @@ def test_too_many_classes_can_be_cut_down_in_the_preview(app, write):
     assert (app.data.classes, app.data.class_counts) == (("3", "11"), (3, 3))
 
 
+def test_labels_that_look_alike_are_one_class(app, write):
+    dialog = preview(app, write("x,y\n1,ros\u00e9\n2,rose\u0301\n3,red\n4, RED\n"))
+    assert dialog.preview.classes == {"red": 2, "rosé": 2}
+    assert dialog.preview.data.class_counts == (2, 2)
+
+
 def test_what_is_ambiguous_is_named_and_settled_in_place(app, write):
     dialog = preview(
         app, write("площадь;цена\n2.104;400\n1.416;232\n3.012;541\n", encoding="cp1251")

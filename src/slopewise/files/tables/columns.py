@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -157,7 +158,8 @@ def _fault(number: cells.Number | None, mark: str | None, unit: str) -> str:
 
 
 def _as_text(raw: Cells) -> NDArray[np.object_]:
-    words = [word.strip() for word in raw.words]
+    # An é may be one character or two, and must not make two classes that look alike.
+    words = [normalize("NFC", word.strip()) for word in raw.words]
     missing = cells.MISSING if "+" in words else cells.MISSING | {"-", "–", "—"}
     text = np.full(len(raw.numbers), "", dtype=object)
     text[raw.rows] = np.array(["" if w.casefold() in missing else w for w in words], object)[
