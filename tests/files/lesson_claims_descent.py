@@ -113,7 +113,7 @@ def scaling(houses, ravine, centred, both):
     gentle, steep = centred.curvatures()
     centred.says(r"\alpha = 1$", centred.settings.rate)
     centred.says("curvatures to 5.1", steep / gentle)
-    centred.about("to about 64 steps", centred.end().steps)
+    centred.about("to about 65 steps", centred.end().steps)
     scaled = centred.end(scale=True)
     centred.says("Circles, and 1 step", scaled.steps)
     for curvature in centred.curvatures(scale=True):
@@ -146,7 +146,7 @@ def stochastic(single, buzz, race, million):
     buzz.holds("gets both", decays and progress(schedule="decay") < progress(rate=small) / 2)
 
     race.says("of 20 examples", race.page.setup.rivals[0].batch_size)
-    batch, mini, sgd = race.frame(int(race.given("to 200 examples"))).runs
+    batch, mini, sgd = race.frame(int(race.given("reads 200 examples"))).runs
     race.says("losses of 0.37 and 0.36", sgd.score.loss, mini.score.loss)
     race.holds("has taken one step", batch.state.step == 1)
     race.says("stands at 2.1", batch.score.loss)

@@ -89,6 +89,19 @@ def test_a_run_that_was_edited_midway_comes_back_at_its_step_without_erased_poin
     assert np.array_equal(again.runs[0].theta, live.frame().runs[0].theta)
 
 
+def test_a_lesson_saved_in_the_first_format_opens_whole():
+    (page,) = load_lesson(Path(__file__).parent / "documents" / "version-1.slopewise-lesson").pages
+    setup, document = page.setup, page.setup.document()
+    assert (page.title, page.text, page.explain) == (
+        "Five houses",
+        "One more, $m = 5$.",
+        "Because.",
+    )
+    assert (setup.step, setup.tab, setup.controls) == (3, "fit", ("rate", "hand"))
+    assert document.data.y.tolist() == [400, 232, 315, 178, 200]
+    assert [each.rate for each in (document.settings, *document.pinned)] == [0.5, None]
+
+
 @pytest.mark.parametrize("spell", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n")])
 def test_the_manuals_sample_opens_however_an_editor_saves_it(spell):
     first, second = parse_lesson(spell(SAMPLE).encode()).pages

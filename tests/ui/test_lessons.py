@@ -9,6 +9,8 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 
+from slopewise.data.generators import recipe_of
+from slopewise.document.document import example
 from slopewise.files.lessons.catalogue import built_in
 from slopewise.files.lessons.lesson import CONTROLS, EXTRAS, Lesson
 from slopewise.files.lessons.markup import formulae_in
@@ -91,12 +93,29 @@ def test_the_way_back_outlasts_the_undo_history_and_points_drawn_on_a_page_are_k
     assert [len(work.document.data) for work in app.session.unsaved_work()] == [31]
 
 
+def test_the_last_page_works_on_the_readers_own_file_which_redo_brings_back(open_window):
+    app = open_window("houses")
+    houses, widgets = app.data, take(app, "spam", 3).pane.controls.algorithm.widgets
+    own = replace(example(recipe_of("overlapping")), recipe=None)
+    app.session.open(own, "Open")
+    app.settle()
+    app.type_into(widgets["test_share"].entry, "0.3")
+    app.finish()
+    assert (app.run.test.rows, app.window.inspector.fit.choice.key) == (36, "weights")
+    app.press("Finish")
+    assert app.data is houses
+    app.trigger("redo")
+    assert app.data is own.data
+
+
 def test_a_weight_dragged_by_hand_moves_the_boundary(open_window):
     app = open_window()
     bias = take(app, "neuron", 4).pane.controls.hand.fields[0]
     before, slider = app.where("data-2d", app.scene.theme.model), bias.slider
     assert app.run.score.wrong > 0
-    QTest.mouseClick(slider, LEFT, pos=QPoint(round(7 + (slider.width() - 14) / 4), 8))
+    QTest.mouseClick(
+        slider, LEFT, pos=QPoint(round(7 + (slider.width() - 14) * bias.scale.share(-1)), 8)
+    )
     app.settle()
     assert app.run.model.coefficients[0] == pytest.approx([-1, 0.8, 0.6], abs=0.05)
     assert app.run.score.wrong == 0

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from slopewise.data.lazy import lazy
@@ -48,12 +48,23 @@ class Hall(QObject):
         window.menus.actions["stop-presenting"].setEnabled(presenting)
         if presenting:
             self._window_state = window.windowState()
+            # A layout that outgrew the window would resize it, and that ends full screen.
+            window.setMinimumSize(1, 1)
+            window.installEventFilter(self)
             window.showFullScreen()
         self._arrange()
         if presenting:
             QToolTip.showText(window.geometry().center(), _HINT, window, msecShowTime=3000)
         else:
+            window.removeEventFilter(self)
+            window.setMinimumSize(0, 0)
             window.setWindowState(self._window_state)
+
+    def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
+        """The screen's size comes some time after it is asked for, and again on a projector."""
+        if event.type() == QEvent.Type.Resize:
+            QTimer.singleShot(0, self, self._arrange)
+        return False
 
     def hold_lesson(self, pane: QWidget | None, details: bool = False) -> None:
         self.lesson_pane, self._wanted = pane, {"all-controls": False, "details": details}
@@ -72,7 +83,7 @@ class Hall(QObject):
 
     def _zoom(self, crowded: bool) -> float:
         """On a small screen, a page that needs a panel gets it at the cost of smaller type."""
-        size = self._window.screen().size()
+        size = self._window.size()
         fitting = min(size.width() / _DESIGNED_FOR[0], size.height() / _DESIGNED_FOR[1])
         return max(1.0 if crowded else _LEAST_ZOOM, round(fitting, 2)) if self.presenting else 1.0
 

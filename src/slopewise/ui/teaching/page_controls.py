@@ -11,7 +11,7 @@ from slopewise.ui.control.workspace import Workspace
 from slopewise.ui.drawing.ticks import round_up
 from slopewise.ui.panels.algorithm_panel import AlgorithmPanel
 from slopewise.ui.panels.data_panel import DataPanel
-from slopewise.ui.panels.fields import NumberField, Scale
+from slopewise.ui.panels.fields import LABEL_WIDTH, NumberField, Scale
 from slopewise.ui.views.scene import Scene
 from slopewise.ui.widgets import column
 
@@ -80,6 +80,7 @@ class WeightSliders(QWidget):
             if j < len(self._weights):
                 name = scene.notation.weight + subscript(j + first)
                 field.title.setText(f"Weight {name}" if j + first else f"Bias {name}")
+                field.title.setMinimumWidth(round(LABEL_WIDTH * scene.theme.zoom))
                 field.slider.setAccessibleName(field.title.text())
                 field.entry.setAccessibleName(field.title.text())
                 value = float(f"{self._weights[j]:.3g}")
@@ -89,10 +90,12 @@ class WeightSliders(QWidget):
         """They hold the start and the optimum, and stay put during a drag."""
         best = scene.outlook.optimum if scene.outlook else None
         target = best.coefficients[0].tolist() if best else []
-        if (key := (len(self._weights), len(target))) != self._reach[0]:
+        key, reaches = (len(self._weights), len(target)), self._reach[1]
+        outgrown = any(abs(w) > reach for w, reach in zip(self._weights, reaches, strict=False))
+        if key != self._reach[0] or outgrown:
             target = target if len(target) == len(self._weights) else self._weights
             sizes = [max(abs(a), abs(b)) for a, b in zip(self._weights, target, strict=True)]
-            self._reach = key, [round_up(2 * size) if size > 0.05 else 2.0 for size in sizes]
+            self._reach = key, [round_up(2.5 * size) if size > 0.05 else 2.0 for size in sizes]
         return self._reach[1]
 
     def _move(self, index: int, value: float) -> None:
