@@ -107,4 +107,6 @@ class Hall(QObject):
         self.readout.setVisible(not shown["details"])
         if zoom > appearance.theme.zoom:
             appearance.set_zoom(zoom)
+        # Qt can leave pixels of the old layout behind, where panels and views change together.
+        QTimer.singleShot(0, window, window.update)
         window.workspace.refresh()

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from slopewise.ui.window import MainWindow
 
 _COLUMNS = (("Train", "File"), ("Edit",), ("View",), ("Lessons", "Help"))
-_HINT = "Alt opens the menus, Tab reaches every control, and the arrow keys move a slider."
+_HINT = "Grey entries have no key: Alt opens their menus. Tab reaches every control."
 
 
 def show_shortcuts(window: "MainWindow") -> None:
@@ -72,17 +72,22 @@ def _table(title: str, menu: QMenu, theme: Theme) -> str:
         if keys:
             style = f"color:{theme.model}; white-space:nowrap"
             keyed.append(
-                f'<tr><td width="99%">{html.escape(name)}</td>'
+                f'<tr><td style="white-space:nowrap">{html.escape(name)}</td>'
                 f'<td align="right" style="{style}">{keys}</td></tr>'
             )
         else:
             others.append(html.escape(name))
-    rest = f"In the menu: {' · '.join(others)}" if others else ""
+    rest = f'<p style="color:{theme.soft}; margin:0 12px 12px 2px">{" · ".join(others)}</p>'
     return (
         f'<table width="100%" cellspacing="0" cellpadding="2" style="margin:0 12px 6px 0">'
         f'<tr bgcolor="{theme.raised}"><td colspan="2"><b>{title}</b></td></tr>{"".join(keyed)}'
-        f'<tr><td colspan="2" style="color:{theme.soft}">{rest}</td></tr></table>'
+        f"</table>{rest}"
     )
+
+
+def _title_of(action: QAction) -> str:
+    """Undo and Redo also name the last change, which has no place in the sheet."""
+    return name.title() if (name := action.objectName()) in ("undo", "redo") else action.iconText()
 
 
 def _entries(menu: QMenu, path: str = "") -> Iterator[tuple[str, QAction]]:
@@ -91,4 +96,4 @@ def _entries(menu: QMenu, path: str = "") -> Iterator[tuple[str, QAction]]:
         if action in submenus:
             yield from _entries(submenus[action], f"{path}{action.iconText()} › ")
         elif not action.isSeparator():
-            yield path + action.iconText(), action
+            yield path + _title_of(action), action

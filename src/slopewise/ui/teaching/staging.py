@@ -40,6 +40,7 @@ def stage(window: "MainWindow", setup: Setup, document: Document, label: str) ->
     playback.pause()
     window.workspace.session.open(replace(document, views=None), label)
     arrange(window, setup)
+    window.workspace.tools.set(label=0)
     for pane in window.views.panes.values():
         pane.go_home()
     if setup.step:
