@@ -69,6 +69,7 @@ def open_window(qapp, qtbot, tmp_path, monkeypatch, capfd):
         worker.join(30)
     failures = [failure for driver in drivers for failure in driver.failures]
     drivers.clear()
+    gc.unfreeze()
     gc.collect()
     gc.enable()
     assert not any(worker.is_alive() for worker in workers)

@@ -86,7 +86,7 @@ def test_a_selection_moves_together_and_can_be_erased(open_window):
     app = open_window("line")
     before = app.data
     app.key("M")
-    app.drag("data-2d", (0.16, 0.02), (0.5, 0.9))
+    app.drag("data-2d", (0.16, 0.06), (0.5, 0.9))
     rows = app.workspace.tools.selection
     assert 10 < len(rows) < len(before)
     start = app.pixel_of_point("data-2d", rows[0])

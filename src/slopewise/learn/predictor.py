@@ -37,6 +37,8 @@ class Predictor:
     def scores(self, x: Floats) -> Floats:
         with np.errstate(all="ignore"):
             scores = self.basis.expand(x) @ self.theta.T
+        if np.abs(scores).max(initial=0) <= _LARGEST:
+            return scores
         return np.clip(np.nan_to_num(scores, copy=False), -_LARGEST, _LARGEST)
 
     def outputs(self, x: Floats) -> Floats:

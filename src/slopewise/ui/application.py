@@ -35,6 +35,7 @@ def application() -> "QApplication":
         before = qInstallMessageHandler(_leave_if_fatal)
         app = QApplication(["slopewise"])
         qInstallMessageHandler(before)
+    app.setAttribute(Qt.ApplicationAttribute.AA_DontCreateNativeWidgetSiblings)
     app.setApplicationName("Slopewise")
     app.setDesktopFileName("slopewise")
     app.setStyle("Fusion")

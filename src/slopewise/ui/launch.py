@@ -82,6 +82,7 @@ def fit_for_qt() -> Iterator[None]:
         sys.setswitchinterval(interval)
         signal.signal(signal.SIGINT, interrupt)
         sys.excepthook = hook
+        gc.unfreeze()
         if collecting:
             gc.enable()
 

@@ -127,6 +127,8 @@ def paint_icons(root: QWidget, theme: Theme) -> None:
     for owner in owners:
         if glyph := owner.property("glyph"):
             owner.setIcon(icon(glyph, theme.soft, theme.model))
+        if isinstance(owner, IconButton):
+            owner.setIconSize(QSize(1, 1) * round(owner.glyph_size * theme.zoom))
 
 
 class IconButton(QToolButton):
@@ -135,6 +137,7 @@ class IconButton(QToolButton):
     ) -> None:
         super().__init__()
         by_tab(self)
+        self.glyph_size = size
         self.setIconSize(QSize(size, size))
         if isinstance(source, QAction):
             self.setDefaultAction(source)

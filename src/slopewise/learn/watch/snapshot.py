@@ -25,33 +25,45 @@ CHEAP_STEP = 3e5  # rough nanoseconds: explaining a step takes it again
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """The marks of a run, as columns. What does not apply is None."""
+    """The marks of a run, a row each. What does not apply to a mark is NaN."""
 
-    steps: Floats
-    examples: Floats
-    loss: Floats
-    error: Floats | None
-    test_loss: Floats | None  # NaN before there was a test share
-    path: Floats  # θ as shown, laid out flat, for the last marks that have its shape
+    table: Floats  # the step, examples, loss, error and test loss, then θ as shown, laid out flat
 
     @classmethod
     def of(cls, marks: Sequence[Mark], problem: Problem) -> "Curve":
-        def column(values: list[float | None]) -> Floats | None:
-            return None if values[-1] is None else np.array(values, dtype=np.float64)
+        table = np.full((len(marks), 5 + problem.is_weight.size), np.nan)
+        table[:, :5] = [
+            (m.state.step, m.state.examples, m.loss, m.error, m.test_loss) for m in marks
+        ]
+        shape = problem.shape
+        if alike := [i for i, mark in enumerate(marks) if mark.coefficients.shape == shape]:
+            thetas = np.array([marks[i].coefficients for i in alike])
+            table[alike, 5:] = (thetas @ problem.design.basis.from_users).reshape(len(alike), -1)
+        return cls(table)
 
-        alike = [mark.coefficients.shape == problem.shape for mark in marks]
-        path = np.full((len(marks), *problem.shape), np.nan)
-        if any(alike):
-            known = np.array([m.coefficients for m, ok in zip(marks, alike, strict=True) if ok])
-            path[alike] = known @ problem.design.basis.from_users
-        return cls(
-            np.array([mark.state.step for mark in marks], dtype=np.float64),
-            np.array([mark.state.examples for mark in marks], dtype=np.float64),
-            np.array([mark.loss for mark in marks]),
-            column([mark.error for mark in marks]),
-            column([mark.test_loss for mark in marks]),
-            path.reshape(len(marks), -1),
-        )
+    @property
+    def steps(self) -> Floats:
+        return self.table[:, 0]
+
+    @property
+    def examples(self) -> Floats:
+        return self.table[:, 1]
+
+    @property
+    def loss(self) -> Floats:
+        return self.table[:, 2]
+
+    @property
+    def error(self) -> Floats | None:
+        return None if np.isnan(self.table[-1, 3]) else self.table[:, 3]
+
+    @property
+    def test_loss(self) -> Floats | None:
+        return None if np.isnan(self.table[-1, 4]) else self.table[:, 4]
+
+    @property
+    def path(self) -> Floats:
+        return self.table[:, 5:]
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,16 +108,15 @@ class Photographer:
 
     def __init__(self, run: Run) -> None:
         self._run = run
-        self._known: tuple[object, object] = (None, None)
+        self._marks: tuple[Mark, ...] = ()
+        self._stage: Stage | None = None
+        self._models: dict[bytes, Predictor] = {}
 
     def snapshot(self, exact: bool) -> Snapshot:
         """Unless `exact`, anything that would take a pass over large data is estimated."""
         run = self._run
         stage, state = run.stage, run.state
-        if self._known[0] is not run.marks or self._known[1] is not stage:
-            self._known = (run.marks, stage)
-            self._curve = Curve.of(run.marks, stage.shown)
-            self._ghost = Curve.of(run.ghost, stage.shown) if run.ghost else None
+        self._follow_marks()
         small = stage.problem.sample is stage.problem
         before = run.previous() if exact or stage.step_work < CHEAP_STEP else None
         held_out = HeldOut(stage.problem) if exact and not small else run.held_out
@@ -120,7 +131,7 @@ class Photographer:
             gradient=(stage.shown if exact else stage.shown.sample).gradient(theta),
             model=model,
             previous=None if before is None else stage.predictor(before.theta),
-            trail=_trail(stage, path),
+            trail=self._trail(path),
             pocket=None if pocket is None else stage.predictor(pocket),
             score=training_score(stage.problem, state.theta, quick=not exact),
             test=held_out.score(state.theta),
@@ -131,6 +142,21 @@ class Photographer:
             path=path,
         )
 
+    def _follow_marks(self) -> None:
+        run, known = self._run, len(self._marks)
+        stage, marks = run.stage, run.marks
+        if (
+            stage is not self._stage
+            or len(marks) < known
+            or marks[known - 1] is not self._marks[-1]
+        ):
+            self._curve, self._models = Curve.of(marks, stage.shown), {}
+            self._ghost = Curve.of(run.ghost, stage.shown) if run.ghost else None
+        elif len(marks) > known:
+            added = Curve.of(marks[known:], stage.shown)
+            self._curve = Curve(np.vstack([self._curve.table, added.table]))
+        self._marks, self._stage = marks, stage
+
     def _path(self, theta: Floats) -> Floats:
         run = self._run
         earlier = self._curve.path[: run.mark_index(run.step - 1) + 1 if run.step else 0]
@@ -138,14 +164,19 @@ class Photographer:
         earlier = earlier[other_shape[-1] + 1 :] if other_shape.size else earlier
         return np.vstack([earlier, theta.reshape(1, -1)])
 
+    def _trail(self, path: Floats) -> tuple[Predictor, ...]:
+        """Earlier positions, thinned as the run grows so that they do not all lie under the line.
 
-def _trail(stage: Stage, path: Floats) -> tuple[Predictor, ...]:
-    """Earlier positions, thinned as the run grows so that they do not all lie under the line."""
-    change = np.abs(np.diff(path, axis=0)).max(axis=1, initial=0)
-    moved: Indices = np.flatnonzero(change > 1e-9 * np.abs(path[-1]).max())
-    stride = 1 << max(0, len(moved).bit_length() - 4)
-    design, shape = stage.shown.design, stage.shown.shape
-    return tuple(
-        Predictor(design.basis, path[i].reshape(shape), stage.problem.loss, design.split.classes)
-        for i in moved[::stride][-TRAIL:]
-    )
+        One that stays in the trail stays the same object, so that views need not redraw it.
+        """
+        change = np.abs(np.diff(path, axis=0)).max(axis=1, initial=0)
+        moved: Indices = np.flatnonzero(change > 1e-9 * np.abs(path[-1]).max())
+        stride = 1 << max(0, len(moved).bit_length() - 4)
+        problem, known = self._run.stage.shown, self._models
+        basis, classes = problem.design.basis, problem.design.split.classes
+        self._models = {
+            (key := theta.tobytes()): known.get(key)
+            or Predictor(basis, theta.reshape(problem.shape), problem.loss, classes)
+            for theta in path[moved[::stride][-TRAIL:]]
+        }
+        return tuple(self._models.values())

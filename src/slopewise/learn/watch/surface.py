@@ -27,4 +27,7 @@ class Surface:
 
 def grid_of(axes: tuple[Floats, ...]) -> Floats:
     """Every node, a row each, with the last axis running fastest."""
-    return np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1).reshape(-1, len(axes))
+    nodes = np.empty((*map(len, axes), len(axes)))
+    for j, axis in enumerate(axes):
+        nodes[..., j] = axis.reshape(-1, *[1] * (len(axes) - 1 - j))
+    return nodes.reshape(-1, len(axes))

@@ -1,5 +1,7 @@
 """A worker for all else that grows with the data. A job is a generator, so it can be dropped."""
 
+import os
+import sys
 import traceback
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -67,6 +69,8 @@ class Jobs(QObject):
             self._news.notify()
 
     def _serve(self) -> None:
+        if sys.platform == "linux":  # where a thread has a priority of its own
+            os.nice(10)
         while self._take_a_turn():
             pass
 

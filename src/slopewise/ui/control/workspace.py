@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from slopewise.learn.predictor import Predictor
 
 _CLOSING_WAIT = 0.3  # seconds
+_IMPORTED_OBJECTS = 30_000
 
 
 class Workspace(QObject):
@@ -148,6 +149,7 @@ class Workspace(QObject):
             extras=self.extras,
             notation_choice=self.notation,
             work_level=tools.work_level,
+            tool=tools.tool,
             label=tools.label,
         )
 
@@ -155,5 +157,9 @@ class Workspace(QObject):
 def _collect_garbage() -> None:
     """The entry point turns automatic collection off: on a worker it would destroy Qt objects."""
     young, _, old = gc.get_count()
-    if young > 3000 and not gc.isenabled():
+    if gc.isenabled():
+        return
+    if young > _IMPORTED_OBJECTS:
+        gc.freeze()  # a library has been loaded, and scanning it would stall the window
+    elif young > 3000:
         gc.collect(2 if old > 200 else 1)

@@ -54,6 +54,7 @@ class Canvas2D(pg.PlotWidget):  # type: ignore[misc]
         self.box.setRange(xRange=(0, 1), yRange=(0, 1), padding=0)  # for good, as for the layers
         self.hideButtons()
         self.low, self.high = np.zeros(2), np.ones(2)
+        self.extent = np.ones(2)  # of the plotting area, in pixels
         self._wanted = (self.low, self.high, False)
         self._tickers: list[Ticker] = [round_ticks, round_ticks]
         self._names = ("", "")
@@ -62,7 +63,7 @@ class Canvas2D(pg.PlotWidget):  # type: ignore[misc]
         for axis in self._axes:
             axis.enableAutoSIPrefix(False)
         self.box.sigResized.connect(self._resized)
-        self.getPlotItem().layout.setContentsMargins(0, 2, 6, 0)
+        self.getPlotItem().layout.setContentsMargins(0, 6, 6, 0)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMinimumSize(60, 50)
         self.setAcceptDrops(False)  # a dropped file is the window's business
@@ -109,11 +110,6 @@ class Canvas2D(pg.PlotWidget):  # type: ignore[misc]
         for layer in self._layers.values():
             layer.setCacheMode(QGraphicsItem.CacheMode.NoCache)
 
-    @property
-    def extent(self) -> Floats:
-        """Of the plotting area, in pixels."""
-        return np.maximum([self.box.width(), self.box.height()], 1.0)
-
     def to_box(self, points: Floats) -> Floats:
         half = self.extent / 2
         with np.errstate(all="ignore"):
@@ -158,6 +154,7 @@ class Canvas2D(pg.PlotWidget):  # type: ignore[misc]
         self._axes[0].setHeight((33 if self._names[0] else 20) * self.theme.zoom)
 
     def _resized(self) -> None:
+        self.extent = np.maximum([self.box.width(), self.box.height()], 1.0)
         for layer in self._layers.values():
             layer.prepareGeometryChange()
             layer.area = QRectF(self.box.rect())

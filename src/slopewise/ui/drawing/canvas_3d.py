@@ -6,9 +6,10 @@ from enum import Enum
 from functools import cache
 
 import numpy as np
-from PySide6.QtCore import QEvent, QRectF
+from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
+    QGuiApplication,
     QMatrix4x4,
     QMouseEvent,
     QOpenGLContext,
@@ -35,14 +36,34 @@ _ONE, _SOURCE_ALPHA, _ONE_LESS_SOURCE_ALPHA, _NEARER_OR_EQUAL = 1, 0x302, 0x303,
 
 class Depth(Enum):
     SOLID = "hides what is behind it"
-    GLASS = "is hidden by solids, and hides nothing"
-    OVER = "is always seen, and may reach outside the box"
+    GLASS = "is hidden by solids, hides nothing, and is cut off at the box"
+    OVER = "is always seen"
 
 
 @cache
 def has_opengl() -> bool:
     context = QOpenGLContext()
     return context.create() and context.format().majorVersion() >= 2
+
+
+def _marker_texture() -> QOpenGLTexture:
+    """Each level is drawn here: a software driver takes a tenth of a second to derive them."""
+    images = [gl_shapes.atlas(cell) for cell in gl_shapes.CELLS]
+    texture = QOpenGLTexture(QOpenGLTexture.Target.Target2D)
+    texture.setFormat(QOpenGLTexture.TextureFormat.RGBA8_UNorm)
+    texture.setSize(images[0].width(), images[0].height())
+    texture.setMipLevels(len(images))
+    texture.setAutoMipMapGenerationEnabled(False)
+    layout = QOpenGLTexture.PixelFormat.RGBA, QOpenGLTexture.PixelType.UInt8
+    texture.allocateStorage(*layout)
+    for level, image in enumerate(images):
+        texture.setData(level, *layout, bytes(image.constBits()))  # type: ignore[call-overload]
+    texture.setMipMaxLevel(len(images) - 1)
+    texture.setMinMagFilters(
+        QOpenGLTexture.Filter.LinearMipMapNearest, QOpenGLTexture.Filter.Linear
+    )
+    texture.setLevelofDetailBias(-0.3)
+    return texture
 
 
 @dataclass
@@ -70,6 +91,11 @@ class Canvas3D(QOpenGLWidget):
         self._texts: list[AxisText] | None = None
         self._program: QOpenGLShaderProgram | None = None
         self.setMouseTracking(True)
+        if QGuiApplication.platformName() == "xcb":
+            # With a window of its own, only this view is composed by OpenGL, not all the others
+            # too. Without a graphics card that is half the cost of a frame.
+            self.setAttribute(Qt.WidgetAttribute.WA_DontCreateNativeAncestors)
+            self.setAttribute(Qt.WidgetAttribute.WA_NativeWindow)
         self.setMinimumSize(60, 50)
 
     def set_theme(self, theme: Theme) -> None:
@@ -142,10 +168,7 @@ class Canvas3D(QOpenGLWidget):
             program.bindAttributeLocation(name, index)
         if not program.link():
             raise RuntimeError(f"The graphics driver refused the 3-D program: {program.log()}")
-        self._program, self._atlas = program, QOpenGLTexture(gl_shapes.atlas())
-        self._atlas.setMinificationFilter(QOpenGLTexture.Filter.LinearMipMapNearest)
-        self._atlas.setMagnificationFilter(QOpenGLTexture.Filter.Linear)
-        self._atlas.setLevelofDetailBias(-0.5)
+        self._program, self._atlas = program, _marker_texture()
         self.context().aboutToBeDestroyed.connect(self.release)
 
     def release(self) -> None:
@@ -212,7 +235,7 @@ class Canvas3D(QOpenGLWidget):
         is_solid, is_over = layer.depth is Depth.SOLID, layer.depth is Depth.OVER
         (gl.glDisable if is_over else gl.glEnable)(_DEPTH_TEST)
         gl.glDepthMask(is_solid)
-        limits = QVector2D(3 if is_over else 1.003, 0.25 if is_solid else 0.004)
+        limits = QVector2D(3 if is_over or is_solid else 1.003, 0.25 if is_solid else 0.004)
         program.setUniformValue(program.uniformLocation("limits"), limits)
         gl.glDrawArrays(_TRIANGLES, 0, layer.count)
         layer.buffer.release()

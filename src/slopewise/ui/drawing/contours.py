@@ -14,8 +14,9 @@ def _generator(axes: Sequence[Floats], values: Floats) -> contourpy.ContourGener
     return contourpy.contour_generator(axes[0], axes[1], values.T, **kinds)  # type: ignore[arg-type]
 
 
-def level_lines(axes: Sequence[Floats], values: Floats, level: float) -> list[Floats]:
-    return [np.asarray(line) for line in _generator(axes, values).lines(level)]
+def level_lines(axes: Sequence[Floats], values: Floats, *levels: float) -> list[Floats]:
+    generator = _generator(axes, values)
+    return [np.asarray(line) for level in levels for line in generator.lines(level)]
 
 
 def outlines_below(axes: Sequence[Floats], values: Floats, level: float) -> list[Floats]:

@@ -25,7 +25,7 @@ _PLACE, _TOWARDS, _SPREAD, _LOOK, _COLOR = (
 )
 VERTEX_FLOATS = 15
 _SURFACE, _STROKE, _MARKER = 0, 1, 2
-_CELL = 64  # pixels of one marker in the atlas
+CELLS = (64, 32, 16)  # pixels of one marker, at each level of the atlas
 _QUAD = np.array([[-1, -1], [1, -1], [1, 1], [-1, -1], [1, 1], [-1, 1]], dtype=np.float32)
 
 VERTEX_SHADER = """
@@ -76,17 +76,16 @@ void main() {
 """
 
 
-def atlas() -> QImage:
+def atlas(cell: int) -> QImage:
     """Every marker, solid above and hollow below: red where coloured, opaque where drawn."""
-    image = QImage(16 * _CELL, 2 * _CELL, QImage.Format.Format_RGBA8888_Premultiplied)
+    image = QImage(16 * cell, 2 * cell, QImage.Format.Format_RGBA8888_Premultiplied)
     image.fill(Qt.GlobalColor.transparent)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for marker in range(MARKERS):
             for hollow in (False, True):
-                at = QPointF(marker + 0.5, hollow + 0.5) * _CELL
-                paint_marker(painter, at, marker, _CELL / ROOM, "#ff0000", "#000000", hollow)
-    image.reinterpretAsFormat(QImage.Format.Format_RGBA8888)  # so that it stays premultiplied
+                at = QPointF(marker + 0.5, hollow + 0.5) * cell
+                paint_marker(painter, at, marker, cell / ROOM, "#ff0000", "#000000", hollow)
     return image
 
 

@@ -113,8 +113,13 @@ class Ink:
             return
         ratio = round(abs(painter.deviceTransform().m11()), 2)
         image = sprite(*style, ratio)
-        for x, y in (pixels - image.width() / ratio / 2).tolist():
-            painter.drawImage(QPointF(x, y), image)
+        fragments = pg.Qt.internals.PrimitiveArray(QPainter.PixmapFragment, 10)
+        fragments.resize(len(pixels))
+        # The centre; the source's corner and size; the scale, rotation and opacity.
+        fragments.ndarray()[:, :2] = pixels
+        fragments.ndarray()[:, 2:] = (0, 0, *[image.width()] * 2, *[1 / ratio] * 2, 0, 1)
+        if len(pixels):
+            painter.drawPixmapFragments(*fragments.drawargs(), image)  # type: ignore[call-arg]
 
     def _arrow(self, arrow: Arrow) -> None:
         tail, tip = self.to_pixels(np.array([arrow.tail, arrow.tip]))

@@ -67,7 +67,7 @@ def paint_marker(
 
 
 @lru_cache(maxsize=1024)
-def sprite(marker: int, size: float, color: str, paper: str, hollow: bool, ratio: float) -> QImage:
+def sprite(marker: int, size: float, color: str, paper: str, hollow: bool, ratio: float) -> QPixmap:
     side = math.ceil(size * ratio * ROOM)
     image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
     image.fill(Qt.GlobalColor.transparent)
@@ -75,9 +75,8 @@ def sprite(marker: int, size: float, color: str, paper: str, hollow: bool, ratio
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         centre = QPointF(side / 2, side / 2)
         paint_marker(painter, centre, marker, size * ratio, color, paper, hollow)
-    image.setDevicePixelRatio(ratio)
-    return image
+    return QPixmap.fromImage(image)
 
 
 def marker_icon(marker: int, color: str) -> QIcon:
-    return QIcon(QPixmap.fromImage(sprite(marker, 40, color, color, False, 1)))
+    return QIcon(sprite(marker, 40, color, color, False, 1))

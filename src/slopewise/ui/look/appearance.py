@@ -21,6 +21,7 @@ def _font_family() -> str:
     return QFontDatabase.applicationFontFamilies(found[0])[0].removesuffix(" Semi Bold")
 
 
+@cache
 def font(size: float = FONT_SIZE, bold: bool = False) -> QFont:
     result = QFont(_font_family())
     result.setPixelSize(round(size))
@@ -52,6 +53,7 @@ def dress(widget: QWidget, theme: Theme) -> None:
         tint=mixed(theme.paper, theme.model, 0.16),
         warning_tint=mixed(theme.paper, theme.warning, 0.13),
         model_hover=mixed(theme.model, theme.ink, 0.2),
+        play_radius=f"{int(20 * theme.zoom)}px",
         small=f"{round(11 * theme.zoom)}px",
         large=f"{round(15 * theme.zoom)}px",
     )

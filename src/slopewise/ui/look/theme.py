@@ -1,11 +1,12 @@
 """The two palettes. One colour means one thing in every view."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtGui import QColor
 
-from slopewise.data.dataset import Floats
+from slopewise.data.dataset import Floats, frozen
 
 
 @dataclass(frozen=True)
@@ -86,8 +87,9 @@ def faded(color: str, opacity: float) -> str:
     return f"#{round(255 * min(max(opacity, 0), 1)):02x}{color[-6:]}"
 
 
+@lru_cache(maxsize=512)
 def rgba(color: str) -> Floats:
-    return np.array(QColor(color).getRgbF())
+    return frozen(np.array(QColor(color).getRgbF()))
 
 
 def mixed(color: str, other: str, share: float) -> str:

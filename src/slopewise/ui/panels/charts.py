@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from slopewise.data.dataset import Floats
+from slopewise.data.dataset import Floats, counted
 from slopewise.learn.algorithms import LOGISTIC
 from slopewise.learn.wording import figure
 from slopewise.ui.drawing.shapes import Dots, Label, Line, Patch, Shape
@@ -131,7 +131,9 @@ def weight_bars(scene: Scene) -> Chart:
         if run.settings.scaled
         else "In the data's own units."
     )
-    caption += f" Exactly 0: {zeros}." * bool(zeros and run.state.step)
+    caption += f" {counted(zeros, 'weight is', 'weights are')} exactly 0." * bool(
+        zeros and run.state.step
+    )
     tickers = (None, _named([names[j] for j in shown], 13))
     return Chart(
         shapes,

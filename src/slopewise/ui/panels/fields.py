@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QLineEdit, QSlider, QStyle, QWidget
 
@@ -112,11 +112,11 @@ class NumberField(QWidget):
         self, title: str, meaning: str, scale: Scale, auto: bool = False, stacked: bool = False
     ) -> None:
         super().__init__()
+        self._entry_ems = 6 if stacked else 4.3
         self.title, self.slider = label(title, "soft"), Slider()
         self.entry = Entry(title, meaning)
         self.entry.setProperty("role", "value")
         self.entry.setAlignment(Qt.AlignmentFlag.AlignRight)
-        self.entry.setFixedWidth(78 if stacked else 56)
         describe(self.slider, title, meaning)
         describe(self.title, title, meaning)
         self.auto = toggle("auto")
@@ -155,6 +155,10 @@ class NumberField(QWidget):
                 self.slider.setValue(round(self.scale.share(value) * notches))
             self.slider.setPageStep(max(1, notches // 10))
             self.slider.blockSignals(False)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() in (QEvent.Type.FontChange, QEvent.Type.StyleChange):
+            self.entry.setFixedWidth(round(self._entry_ems * self.fontInfo().pixelSize()))
 
     def _text(self, value: float) -> str:
         if value == math.inf:

@@ -65,7 +65,8 @@ def _html(block: Block, theme: Theme) -> str:
         style = f"color:{getattr(theme, tone)}; font-size:{int(size * theme.zoom)}px;"
         if tag == "p":
             return f'<p style="{style} margin:6px 0 1px 0">{html.escape(text)}</p>'
-        return f'<td align="right" style="{style} white-space:nowrap">{html.escape(text)}</td>'
+        style += " white-space:nowrap; padding-left:4px"
+        return f'<td align="right" style="{style}">{html.escape(text)}</td>'
 
     if isinstance(block, Remark):
         return styled("p", block.text, block.tone, 11 if block.tone == "soft" else 12)

@@ -145,7 +145,12 @@ class Timeline(QWidget):
     def _points(self, run: "Snapshot", curve: "Curve", values: Floats | None = None) -> Floats:
         heights = self._heights(self._values(curve) if values is None else values)
         points = np.column_stack([self._times(run, curve.steps, curve.examples), heights])
-        return np.asarray(points[np.isfinite(heights)])
+        if self._scene and len(self._scene.runs) > 1 and run.progress.leg.batch_size > 1:
+            # A model does not change while its batch is being read, so the curve is a staircase.
+            single = np.flatnonzero(np.diff(curve.steps) == 1)
+            corners = np.column_stack([points[single + 1, 0], points[single, 1]])
+            points = np.insert(points, single + 1, corners, axis=0)
+        return np.asarray(points[np.isfinite(points[:, 1])])
 
     def _now(self, run: "Snapshot") -> Floats:
         score, state = run.score, run.state

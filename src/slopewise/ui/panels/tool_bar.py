@@ -110,7 +110,12 @@ class ToolBar(QWidget):
         tools, data = self._tools, scene.data
         if not data.classes and tools.tool == "relabel":
             tools.set(tool="add")
+        # The plane gives a 3-D click its height, and a click on a map of numbers its y.
         has_depth = data.features > (2 if data.classes else 1)
+        has_depth &= self._actions["show-data-3d"].isChecked() or (data.features, data.classes) == (
+            2,
+            (),
+        )
         if (
             shown := (tools.tool, tools.label, data.classes, has_depth, scene.theme)
         ) == self._shown:

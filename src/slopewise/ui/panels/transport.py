@@ -31,7 +31,6 @@ class Transport(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self.play = IconButton("", size=26)
         self.play.setProperty("role", "play")
-        self.play.setFixedSize(40, 40)
         self.play.clicked.connect(self._action.trigger)
         describe(self.play, "Play or pause", "Play or pause (Space)")
         scale = Scale(SLOWEST, 1e7, log=True, last=math.inf)
@@ -45,7 +44,6 @@ class Transport(QFrame):
         column(
             None, row(*before, self.play, *after, spacing=4), self.speed, None, parent=self.controls
         )
-        self.controls.setFixedWidth(196)
 
         self.timeline = Timeline()
         self.timeline.sought.connect(self._playback.seek)
@@ -92,6 +90,9 @@ class Transport(QFrame):
             self._playback.set_speed(speed)
 
     def _show_state(self) -> None:
+        zoom = self._workspace.appearance.theme.zoom
+        self.play.setFixedSize(round(40 * zoom), round(40 * zoom))
+        self.controls.setFixedWidth(round(196 * zoom))
         playing, speed = self._playback.playing, self._playback.speed
         self.play.setIcon(
             icon("pause" if playing else "play", self._workspace.appearance.theme.paper)

@@ -7,7 +7,7 @@ import numpy as np
 from slopewise.data.dataset import Dataset, Floats, Indices
 
 MOST_POINTS = 5_000
-_SAMPLE = 2_000
+_SAMPLE = 1_500
 _NEWEST = 300  # always drawn, so that a click shows in any crowd
 
 

@@ -20,14 +20,29 @@ from slopewise.ui.views.pictures_2d import flat_picture
 from slopewise.ui.views.pictures_3d import solid_picture
 from slopewise.ui.views.scene import Scene
 
-_FLAT_LAYERS = {"under": Depth.GLASS, "points": Depth.SOLID, "over": Depth.OVER, "tool": Depth.OVER}
+_FLAT_LAYERS = {
+    "under": Depth.GLASS,
+    "trail": Depth.SOLID,
+    "points": Depth.SOLID,
+    "over": Depth.OVER,
+    "tool": Depth.OVER,
+}
 _SOLID_LAYERS = {
     "points": Depth.SOLID,
     "plane": Depth.GLASS,
+    "trail": Depth.GLASS,
     "under": Depth.GLASS,
     "over": Depth.OVER,
     "tool": Depth.OVER,
 }
+_HINTS = {
+    "add": "Click to add a point.",
+    "brush": "Drag to spray points.",
+    "move": "Drag a point to move it.",
+    "erase": "Drag over points to erase.",
+    "relabel": "Drag over points to relabel.",
+}
+_ORBIT_HINTS = (" Shift+drag orbits.", " Drag to orbit.")
 
 
 class DataView(Pane):
@@ -38,9 +53,6 @@ class DataView(Pane):
         meaning = f"The data and the model, in {name[-2]}-D"
         super().__init__(name, meaning, _FLAT_LAYERS if flat else _SOLID_LAYERS)
         self.picture: Picture | None = None
-        self._framed: object = None
-        self._dotted: object = None
-        self._planed: object = None
         self._pixel: Floats | None = None
         self._axes = AxisMenu("Features on the axes", "Edge-on" if flat else "")
         self.axis_menu = self._axes
@@ -49,71 +61,61 @@ class DataView(Pane):
         self.canvas.pointer.hovered.connect(self._hover)
 
     def go_home(self) -> None:
-        self._framed = None
         super().go_home()
         self.redraw()
 
     def draw(self, scene: Scene) -> None:
-        canvas, data = self.canvas, scene.data
-        flat = canvas.dimensions == 2
-        wanted = 3 if data.classes and not flat else 2
-        self._axes.offer(data.feature_names, min(wanted, data.features), data.features > wanted)
-        chosen = self._axes.chosen
-        picture = (
-            flat_picture(scene, chosen, not self._axes.special)
-            if flat
-            else solid_picture(scene, chosen)
-        )
-        self.picture, axes = picture, picture.axes
-        if isinstance(canvas, Canvas3D) and canvas.home != picture.camera:
-            orbited = replace(canvas.camera, height=canvas.home.height) != canvas.home
-            canvas.home, self._framed = picture.camera, None
-            canvas.look(canvas.camera if orbited else canvas.home)
-
-        framed = (
-            scene.bounds,
-            data.classes,
-            picture.equal,
-            [(a.name, a.low, a.high) for a in axes],
-        )
-        if framed != self._framed:
-            self._framed = framed
-            canvas.name_axes([axis.name for axis in axes], [axis.ticker for axis in axes])
-            ranges = np.array([(axis.low, axis.high) for axis in axes])
-            canvas.frame(ranges[:, 0], ranges[:, 1], picture.equal)
+        canvas, theme, flat = self.canvas, scene.theme, self.canvas.dimensions == 2
+        self.picture = picture = self._choose_picture(scene)
+        framed = self._frame(picture)
+        low, high = canvas.low, canvas.high
+        held_out = scene.run.problem.design.split if scene.run and len(scene.test_rows) else None
         moving = (scene.model if picture.follows_model else None, scene.local)
-        dotted = (
-            framed,
-            scene.cloud,
-            scene.theme,
-            id(scene.test_rows) * len(scene.test_rows),
-            moving,
-        )
-        if dotted != self._dotted:
-            self._dotted = dotted
+        if self.has_changed("points", framed, scene.cloud, theme, held_out, moving):
             canvas.draw("points", marks.points(picture))
-        if (
-            not flat
-            and (planed := (framed, scene.theme, picture.work_level(scene.label))) != self._planed
-        ):
-            self._planed = planed
+        if not flat and self.has_changed("plane", framed, theme, picture.work_level(scene.label)):
             canvas.draw("plane", self._work_plane(picture) if scene.interactive else [])
-        under, over = picture.shapes(canvas.low, canvas.high)
-        canvas.draw("under", [*under[:1], *marks.residuals(picture), *under[1:]])
-        if flat and not len(data):
-            invitation = "Click and right-click" if data.classes else "Click"
-            over.append(
-                Label(
-                    (canvas.low + canvas.high) / 2, f"{invitation} to add points", scene.theme.soft
-                )
-            )
-        canvas.draw("over", [*marks.rings(picture), *over])
+        faint = scene.faint_outlines
+        if self.has_changed("trail", framed, faint, low.tolist(), high.tolist()):
+            canvas.draw("trail", list(picture.strokes(faint, low, high)))
+
+        under, over = picture.shapes(low, high)
+        bold = list(picture.strokes(scene.bold_outlines, low, high))
+        if flat and not len(scene.data):
+            invitation = "Click and right-click" if scene.data.classes else "Click"
+            over.append(Label((low + high) / 2, f"{invitation} to add points", theme.soft))
+        # In space the model's lines pass behind nearer points; on paper they lie on top.
+        canvas.draw("under", [*under, *marks.residuals(picture), *([] if flat else bold)])
+        canvas.draw("over", [*marks.rings(picture), *(bold if flat else []), *over])
         self.title.setText(picture.title)
-        hint = "Click to add a point." if flat else "Drag to orbit; click to add a point."
+        hint = _HINTS[scene.tool] + ("" if flat else _ORBIT_HINTS[scene.tool == "add"])
         hint = hint if scene.interactive else ""
         self.set_note(" ".join(filter(None, (picture.note, scene.cloud.note))) or hint)
         if self._pixel is not None:
             self._read_out(self._pixel)
+
+    def _choose_picture(self, scene: Scene) -> Picture:
+        data, flat = scene.data, self.canvas.dimensions == 2
+        wanted = 3 if data.classes and not flat else 2
+        self._axes.offer(data.feature_names, min(wanted, data.features), data.features > wanted)
+        if flat:
+            return flat_picture(scene, self._axes.chosen, not self._axes.special)
+        return solid_picture(scene, self._axes.chosen)
+
+    def _frame(self, picture: Picture) -> object:
+        """Set the axes and the camera if this is another picture. Gives what they depend on."""
+        canvas, scene, axes = self.canvas, picture.scene, picture.axes
+        ranges = [(axis.low, axis.high) for axis in axes]
+        names = [axis.name for axis in axes]
+        framed = (scene.bounds, scene.data.classes, picture.equal, picture.camera, names, ranges)
+        if self.has_changed("frame", framed):
+            if isinstance(canvas, Canvas3D) and canvas.home != picture.camera:
+                orbited = replace(canvas.camera, height=canvas.home.height) != canvas.home
+                canvas.home = picture.camera
+                canvas.look(canvas.camera if orbited else canvas.home)
+            canvas.name_axes(names, [axis.ticker for axis in axes])
+            canvas.frame(np.array(ranges)[:, 0], np.array(ranges)[:, 1], picture.equal)
+        return framed
 
     def examples_at(
         self, picture: Picture, pixels: Floats, label: int, like: Floats | None = None

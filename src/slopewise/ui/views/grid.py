@@ -1,5 +1,7 @@
 """Lays out the views that are on show, and feeds them the scene."""
 
+import math
+import time
 from collections.abc import Sequence
 
 from PySide6.QtCore import Signal
@@ -23,6 +25,9 @@ PLACES = {
     4: [(0, 0, 1, 1), (0, 1, 1, 1), (1, 0, 1, 1), (1, 1, 1, 1)],
 }
 
+# Seconds between 3-D frames at full speed: without a graphics card they take the trainer's time.
+_SOLID_INTERVAL = 0.06
+
 
 class ViewGrid(QWidget):
     rearranged = Signal()
@@ -32,6 +37,7 @@ class ViewGrid(QWidget):
         self._workspace = workspace
         self.shown: tuple[str, ...] = ()
         self.maximised: str | None = None
+        self._solids_drawn = 0.0
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setMinimumSize(320, 220)
         self._layout = QGridLayout(self)
@@ -88,8 +94,13 @@ class ViewGrid(QWidget):
         self.rearranged.emit()
 
     def show_scene(self, scene: Scene) -> None:
+        playback, now = self._workspace.playback, time.monotonic()
+        flat_out = playback.playing and playback.speed == math.inf
+        rests = flat_out and now - self._solids_drawn < _SOLID_INTERVAL
+        self._solids_drawn = self._solids_drawn if rests else now
         for name in self.visible:
-            self.panes[name].show_scene(scene)
+            if not (rests and name.endswith("3d")):
+                self.panes[name].show_scene(scene)
 
     def release(self) -> None:
         for pane in self.panes.values():

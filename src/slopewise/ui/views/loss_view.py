@@ -36,7 +36,6 @@ class LossView(Pane):
             name, meaning, _LAYERS, Camera(azimuth=-58, elevation=34, extent=0.85, height=0.62)
         )
         self._surveyor = surveyor
-        self._grounded: object = None
         self._axes = AxisMenu("Weights on the axes", "The path's two main directions", False)
         self._axes.changed.connect(self._choose_axes)
         self.extras.addWidget(self._axes)
@@ -68,8 +67,7 @@ class LossView(Pane):
         self.say("")
         names = _weight_names(scene, survey)
         self._offer_axes(scene, survey, names)
-        if (grounded := (survey, scene.theme, notation)) != self._grounded:
-            self._grounded = grounded
+        if self.has_changed("ground", survey, scene.theme, notation):
             self._frame(scene, survey, names)
             ground, lines = self._ground(scene, survey)
             self.canvas.draw("ground", ground)
@@ -198,7 +196,10 @@ class LossView(Pane):
             )
             move = np.append(move, 0)
         if np.abs(move).max() > 0.03 * span.min():
-            yield Arrow(here, here + move, theme.step, 2.2, name)
+            yield Arrow(here, here + move, theme.step, 2.2)
+            # Beside the arrow: beyond its tip lies the optimum.
+            side = np.array([move[1], move[0]]) / np.linalg.norm(move) * np.sign(move[0] or 1)
+            yield Label(here + 0.6 * move, name, theme.step, (22 * side[0], 15 * side[1]), True)
 
     def _place_at(self, pixel: Floats | None) -> Floats | None:
         scene = self.scene

@@ -29,6 +29,7 @@ class Pane(QFrame):
         super().__init__()
         self.name = name
         self.scene: Scene | None = None
+        self._causes: dict[str, tuple[object, ...]] = {}
         self.setProperty("role", "card")
         still = [layer for layer, depth in layers.items() if depth is Depth.SOLID]
         self.canvas = (
@@ -78,7 +79,13 @@ class Pane(QFrame):
     def draw(self, scene: Scene) -> None:
         raise NotImplementedError
 
+    def has_changed(self, part: str, *causes: object) -> bool:
+        """Whether a part must be drawn again. It then counts as drawn from these causes."""
+        changed, self._causes[part] = self._causes.get(part) != causes, causes
+        return changed
+
     def go_home(self) -> None:
+        self._causes.clear()
         if isinstance(self.canvas, Canvas3D):
             self.canvas.look(self.canvas.home)
         self.reset.emit()

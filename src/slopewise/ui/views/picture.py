@@ -1,16 +1,22 @@
 """A way of looking at the data: what each axis shows, and so where a click puts a point."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from slopewise.data.dataset import Floats
 from slopewise.learn.watch.surface import grid_of
 from slopewise.ui.drawing.camera import Camera
-from slopewise.ui.drawing.shapes import Shape
+from slopewise.ui.drawing.contours import level_lines
+from slopewise.ui.drawing.shapes import Label, Line, Shape
 from slopewise.ui.drawing.ticks import Ticker
-from slopewise.ui.views.scene import Scene
+from slopewise.ui.views.margins import leads
+from slopewise.ui.views.scene import Outline, Scene
+
+if TYPE_CHECKING:
+    from slopewise.learn.predictor import Predictor
 
 Layers = tuple[list[Shape], list[Shape]]  # under the points, and over them
 
@@ -43,6 +49,7 @@ def level_axis(name: str, low: float, high: float, level: float) -> Axis:
 class Picture:
     title = ""
     note = ""
+    trace_label = ""
     equal = False  # one scale on all axes, so that angles are true
     follows_model = False  # the points move as the model learns
     camera = Camera()  # 3-D: from where it is best seen
@@ -55,8 +62,36 @@ class Picture:
             self.note = "A slice: the other features are held at their means."
 
     def shapes(self, low: Floats, high: Floats) -> Layers:
-        """The model, within the range on show."""
+        """What the present model adds to its trace, within the range on show."""
         raise NotImplementedError
+
+    def trace(self, model: "Predictor", low: Floats, high: Floats) -> list[Floats]:
+        """The lines that stand for any model: its fit, or its boundary."""
+        return []
+
+    def strokes(self, outlines: Sequence[Outline], low: Floats, high: Floats) -> Iterator[Shape]:
+        for outline in outlines:
+            lines = self.trace(outline.model, low, high)
+            for line in lines:
+                yield Line(line, outline.color, outline.width, outline.dashed)
+            label = self.trace_label if outline.model is self.scene.model else outline.label
+            if label and lines:
+                first, later = lines[0][[0, len(lines[0]) // 4 or -1]]
+                at = first + (later - first) * (0.15 if len(lines[0]) < 4 else 0.6)
+                yield Label(at, label, outline.color, bold=True)
+
+    def level_set(
+        self, model: "Predictor", level: float, low: Floats, high: Floats
+    ) -> list[Floats]:
+        """Over the first two axes: where the prediction, or a class's lead, has this level."""
+        straight = model.basis.degree == 1 and len(model.theta) == 1
+        grid = self.grid(low, high, 2 if straight else 64)
+        x = self.features_on(grid)
+        return [
+            line
+            for values in (leads(model, x) if model.classes else model.scores(x)).T
+            for line in level_lines(grid, values.reshape(len(grid[0]), -1), level)
+        ]
 
     def place(self, x: Floats, y: Floats) -> Floats:
         return np.column_stack([axis.read(x, y) for axis in self.axes])

@@ -1,7 +1,6 @@
 """The flat pictures: a curve over one feature, a map of two, and more than that seen edge-on."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,27 +10,18 @@ from slopewise.learn.algorithms import HINGE, LOGISTIC, SQUARED
 from slopewise.learn.wording import figure
 from slopewise.ui.drawing.contours import level_lines
 from slopewise.ui.drawing.markers import TARGET
-from slopewise.ui.drawing.shapes import Arrow, Dots, Label, Line, Patch, Raster, Shape
+from slopewise.ui.drawing.shapes import Arrow, Dots, Line, Patch, Raster, Shape
 from slopewise.ui.drawing.ticks import ticks
 from slopewise.ui.look.theme import faded, ramp, rgba
 from slopewise.ui.views.margins import Ruler, leads
 from slopewise.ui.views.marks import boundary_anchor, weight_arrows
 from slopewise.ui.views.picture import Axis, Layers, Picture, column_axis
-from slopewise.ui.views.scene import Outline, Scene
+from slopewise.ui.views.scene import Scene
 
 if TYPE_CHECKING:
     from slopewise.learn.predictor import Predictor
 
 _TINT = 0.17  # of a region, at full confidence
-
-
-def stroked(outline: Outline, lines: list[Floats]) -> Iterator[Shape]:
-    for line in lines:
-        yield Line(line, outline.color, outline.width, outline.dashed)
-    if outline.label and lines:
-        ends = lines[0][[0, len(lines[0]) // 4 or -1]]
-        at = ends[0] + (ends[1] - ends[0]) * (0.15 if len(lines[0]) < 4 else 0.6)
-        yield Label(at, outline.label, outline.color, bold=True)
 
 
 def upright(x: float, low: Floats, high: Floats) -> Floats:
@@ -71,30 +61,29 @@ class CurvePicture(Picture):
         super().__init__(scene, [column_axis(scene, feature), up])
         self.title = "Data and output" if scene.data.classes else "Data and fit"
 
+    def trace(self, model: "Predictor", low: Floats, high: Floats) -> list[Floats]:
+        return self._outputs(model, low, high) if len(model.theta) == 1 else []
+
+    def _outputs(self, model: "Predictor", low: Floats, high: Floats) -> list[Floats]:
+        straight = model.loss == SQUARED and model.basis.degree == 1
+        (across,) = self.grid(low, high, 12 if straight else 240, 1)
+        outputs = model.outputs(self.features_on([across]))
+        outputs = outputs if model.loss in (SQUARED, LOGISTIC) else (outputs > 0).astype(np.float64)
+        return [np.column_stack([across, curve]) for curve in outputs.T]
+
     def shapes(self, low: Floats, high: Floats) -> Layers:
-        scene = self.scene
+        scene, model = self.scene, self.scene.model
         if scene.local:
             return self._local(low, high)
-        if scene.model is None:
+        if model is None or not model.classes:
             return [], []
         (across,) = self.grid(low, high, 240, 1)
-        x, under, over = self.features_on([across]), list[Shape](), list[Shape]()
-        if scene.model.classes:
-            under.append(
-                Raster(np.repeat(regions(scene, scene.model, x)[:, None], 2, 1), low, high)
-            )
-        for outline in scene.outlines:
-            model, layer = outline.model, over if outline.width >= 2 else under
-            smooth = model.loss in (SQUARED, LOGISTIC)
-            outputs = model.outputs(x) if smooth else (model.scores(x) > 0).astype(np.float64)
-            if len(model.theta) == 1:
-                layer += stroked(outline, [np.column_stack([across, outputs[:, 0]])])
-            elif outline.model is scene.model and smooth:
-                for k, curve in zip(model.classes, outputs.T, strict=True):
-                    over.append(Line(np.column_stack([across, curve]), self.theme.classes[k], 2))
-        if scene.model.classes:
-            over += self._cuts(scene.model, across, x, low, high)
-        return under, over
+        x = self.features_on([across])
+        over = list(self._cuts(model, across, x, low, high))
+        if len(model.theta) > 1 and model.loss in (SQUARED, LOGISTIC):
+            curves = zip(model.classes, self._outputs(model, low, high), strict=True)
+            over += (Line(curve, self.theme.classes[k], 2) for k, curve in curves)
+        return [Raster(np.repeat(regions(scene, model, x)[:, None], 2, 1), low, high)], over
 
     def _cuts(
         self, model: "Predictor", across: Floats, x: Floats, low: Floats, high: Floats
@@ -138,40 +127,31 @@ class MapPicture(Picture):
         super().__init__(scene, [column_axis(scene, j) for j in features])
         self.title = "Data and boundary" if scene.data.classes else "Prediction, as colour"
         self.equal = bool(scene.data.classes) and scene.bounds.even(features)
+        self._traced = 0.0
+        if not scene.data.classes:
+            self._levels = ticks(scene.bounds.low[-1], scene.bounds.high[-1], 9)[0]
+            self._traced = self._levels[np.abs(self._levels - scene.bounds.centre[-1]).argmin()]
+            self.trace_label = f"ŷ = {figure(self._traced)}"
+
+    def trace(self, model: "Predictor", low: Floats, high: Floats) -> list[Floats]:
+        return self.level_set(model, self._traced, low, high)
 
     def shapes(self, low: Floats, high: Floats) -> Layers:
         scene, model = self.scene, self.scene.model
-        grid = self.grid(low, high, 72)
+        grid = self.grid(low, high, 64)
         x, shape = self.features_on(grid), (len(grid[0]), len(grid[1]))
         if not scene.data.classes:
             return self._heights(grid, x, low, high)
         if model is None:
             return [], []
-        under: list[Shape] = [Raster(regions(scene, model, x).reshape(*shape, 4), low, high)]
         over: list[Shape] = []
-        for outline in scene.outlines:
-            lines = self._lines(outline.model, grid, x, 0)
-            (over if outline.width >= 2 else under).extend(stroked(outline, lines))
-        if model.loss == HINGE and len(model.theta) == 1:
-            for line in (*self._lines(model, grid, x, -1), *self._lines(model, grid, x, 1)):
-                over.append(Line(line, self.theme.model, 1.2, dashed=True))
+        for side in (-1, 1) if model.loss == HINGE and len(model.theta) == 1 else ():
+            margin = self.level_set(model, side, low, high)
+            over += (Line(line, self.theme.model, 1.2, dashed=True) for line in margin)
         if self.equal and not self.note and model.basis.degree == 1 and len(model.theta) == 1:
             anchor, columns = boundary_anchor(scene, low, high), slice(model.basis.bias, None)
             over += weight_arrows(scene, anchor, 0.42 * (high - low).min(), columns)
-        return under, over
-
-    def _lines(
-        self, model: "Predictor", grid: list[Floats], x: Floats, level: float
-    ) -> list[Floats]:
-        if model.basis.degree == 1 and len(model.theta) == 1:  # straight: the corners tell all
-            grid = [axis[[0, -1]] for axis in grid]
-            x = self.features_on(grid)
-        values = leads(model, x) if model.classes else model.scores(x)
-        return [
-            line
-            for column in values.T
-            for line in level_lines(grid, column.reshape(len(grid[0]), -1), level)
-        ]
+        return [Raster(regions(scene, model, x).reshape(*shape, 4), low, high)], over
 
     def _heights(self, grid: list[Floats], x: Floats, low: Floats, high: Floats) -> Layers:
         scene, theme, local = self.scene, self.theme, self.scene.local
@@ -183,18 +163,9 @@ class MapPicture(Picture):
         colors = ramp(theme.values, (heights - least) / (most - least))
         colors[..., 3] = 0.3
         under: list[Shape] = [Raster(colors, low, high)]
-        levels = ticks(least, most, 9)[0]
-        middle = levels[np.abs(levels - scene.bounds.centre[-1]).argmin()]
-        for level in levels:
-            under += (
-                Line(line, faded(theme.model, 0.3)) for line in level_lines(grid, heights, level)
-            )
+        lines = level_lines(grid, heights, *self._levels)
+        under += (Line(line, faded(theme.model, 0.3)) for line in lines)
         over: list[Shape] = []
-        for outline in scene.outlines:
-            lines = self._lines(outline.model, grid, x, middle)
-            if outline.model is scene.model:
-                outline = replace(outline, label=f"ŷ = {figure(middle)}")
-            (over if outline.width >= 2 else under).extend(stroked(outline, lines))
         if local:
             turn = np.linspace(0, 2 * np.pi, 65)
             circle = np.column_stack([np.cos(turn), np.sin(turn)]) * local.model.widths

@@ -18,7 +18,7 @@ from slopewise.ui.look.theme import faded, rgba
 from slopewise.ui.views.margins import Ruler, leads
 from slopewise.ui.views.marks import boundary_anchor, weight_arrows
 from slopewise.ui.views.picture import Axis, Layers, Picture, column_axis, level_axis
-from slopewise.ui.views.pictures_2d import class_axis, stroked
+from slopewise.ui.views.pictures_2d import class_axis
 from slopewise.ui.views.scene import Scene
 
 if TYPE_CHECKING:
@@ -41,20 +41,23 @@ class HeightPicture(Picture):
     def colors(self, model: "Predictor", grid: Sequence[Floats]) -> Floats:
         return rgba(faded(self.theme.model, _GLASS))
 
+    def nodes(self, model: "Predictor", low: Floats, high: Floats) -> Floats:
+        grid = self.grid(low, high, 9 if self.is_flat(model) else 33)
+        return over_grid(grid, self.heights(model, grid))
+
+    def trace(self, model: "Predictor", low: Floats, high: Floats) -> list[Floats]:
+        nodes = self.nodes(model, low, high)
+        if self.cut is None:
+            return rim(nodes, low[2], high[2])
+        lines = level_lines((nodes[:, 0, 0], nodes[0, :, 1]), nodes[..., 2], self.cut)
+        return [np.insert(line, 2, self.cut, axis=1) for line in lines]
+
     def shapes(self, low: Floats, high: Floats) -> Layers:
-        glass: list[Shape] = []
-        for outline in self.scene.outlines:
-            model, is_present = outline.model, outline is self.scene.outlines[-1]
-            grid = self.grid(low, high, 9 if self.is_flat(model) else 33 if is_present else 17)
-            nodes = over_grid(grid, self.heights(model, grid))
-            if is_present:
-                glass += self._surface(nodes, self.colors(model, grid), low, high)
-            if self.cut is None:
-                glass += stroked(outline, rim(nodes, low[2], high[2]))
-            elif len(model.theta) == 1:
-                lines = level_lines(grid, nodes[..., 2], self.cut)
-                glass += stroked(outline, [np.insert(line, 2, self.cut, axis=1) for line in lines])
-        return glass, []
+        if (model := self.scene.model) is None:
+            return [], []
+        nodes = self.nodes(model, low, high)
+        colors = self.colors(model, (nodes[:, 0, 0], nodes[0, :, 1]))
+        return self._surface(nodes, colors, low, high), []
 
     def _surface(self, nodes: Floats, colors: Floats, low: Floats, high: Floats) -> list[Shape]:
         color = self.theme.model
@@ -130,11 +133,13 @@ class BellsPicture(Picture):
         up = level_axis("density", 0, 1.1, 0)
         super().__init__(scene, [column_axis(scene, 0), column_axis(scene, 1), up])
 
+    def trace(self, model: "Predictor", low: Floats, high: Floats) -> list[Floats]:
+        x = np.linspace(low[0], high[0], 80)[:, None]
+        return [self.place(x, model.scores(x)[:, 0])]
+
     def shapes(self, low: Floats, high: Floats) -> Layers:
         scene, theme, glass = self.scene, self.theme, list[Shape]()
         x = np.linspace(low[0], high[0], 80)[:, None]
-        for outline in scene.outlines:
-            glass += stroked(outline, [self.place(x, outline.model.scores(x)[:, 0])])
         local, run = scene.local, scene.run
         source = local.surface if local else scene.model
         score = local.score if local else run.score if run else None
@@ -193,6 +198,10 @@ class ScorePicture(HeightPicture):
     def is_flat(self, model: "Predictor") -> bool:
         return False  # its colours change at the boundary
 
+    def trace(self, model: "Predictor", low: Floats, high: Floats) -> list[Floats]:
+        lines = self.level_set(model, 0, low, high)
+        return [np.insert(line, 2, self.cut or 0, axis=1) for line in lines]
+
 
 class LiftedPicture(HeightPicture):
     """With the bias as an input that is always 1, the score is a plane through the origin."""
@@ -203,10 +212,8 @@ class LiftedPicture(HeightPicture):
 
     def __init__(self, scene: Scene) -> None:
         x = column_axis(scene, 0)
-        self._reach = max(-x.low, x.high)
-        across = Axis(
-            x.name, min(x.low, -0.25 * self._reach), max(x.high, 0.25 * self._reach), x.read, 0
-        )
+        reach = max(-x.low, x.high)
+        across = Axis(x.name, min(x.low, -0.25 * reach), max(x.high, 0.25 * reach), x.read, 0)
         ones = level_axis("x₀", -1.0, 1.6, 1)
         super().__init__(scene, [across, ones, level_axis("relative score", -1, 1, 0)])
 
@@ -234,20 +241,28 @@ class SpacePicture(Picture):
         self.equal = scene.bounds.even(features)
         self.camera = facing(scene.bounds.trend[list(features)], 0.18, 0.42)
 
+    def trace(self, model: "Predictor", low: Floats, high: Floats) -> list[Floats]:
+        """A plane's edge; or where a curved boundary crosses the three middle planes."""
+        if model.basis.degree == 1 and len(model.theta) == 1:
+            return [corners] if len(corners := self._plane(model, 0, low, high)) else []
+        lines: list[Floats] = []
+        for flat, middle in enumerate((low + high) / 2):
+            grid = [np.linspace(low[j], high[j], 28) for j in range(3) if j != flat]
+            x = self.features_on([*grid[:flat], np.array([middle]), *grid[flat:]])
+            for lead in leads(model, x).T:
+                cuts = level_lines(grid, lead.reshape(28, 28), 0)
+                lines += (np.insert(line, flat, middle, axis=1) for line in cuts)
+        return lines
+
     def shapes(self, low: Floats, high: Floats) -> Layers:
         scene, model, theme = self.scene, self.scene.model, self.theme
         if model is None:
             return [], []
-        glass: list[Shape] = []
-        for outline in scene.outlines:
-            if outline.model.basis.degree == 1 and len(outline.model.theta) == 1:
-                corners = self._plane(outline.model, 0, low, high)
-                if outline.model is model and len(corners):
-                    fan = [(0, j, j + 1) for j in range(1, len(corners) - 2)]
-                    glass.append(Mesh(corners[np.ravel(fan)], rgba(faded(theme.model, 0.26))))
-                glass += stroked(outline, [corners] if len(corners) else [])
         if model.basis.degree > 1 or len(model.theta) > 1:
-            return [*glass, *self._curved(model, low, high)], []
+            return list(self._curved(model, low, high)), []
+        corners = self._plane(model, 0, low, high)
+        fan = np.array([(0, j, j + 1) for j in range(1, len(corners) - 2)], dtype=np.intp)
+        glass: list[Shape] = [Mesh(corners[fan.ravel()], rgba(faded(theme.model, 0.26)))]
         for side in (-1, 1) if model.loss == HINGE else ():
             glass.append(Line(self._plane(model, side, low, high), theme.model, 1.2, dashed=True))
         if not self.equal or scene.data.features > 3:

@@ -28,7 +28,7 @@ EXTRAS = {
 }
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Outline:
     """A model, and the pen to draw it with."""
 
@@ -57,6 +57,7 @@ class Scene:
     extras: frozenset[str] = frozenset(EXTRAS)
     notation_choice: str = "theta"
     work_level: float = 0.5  # of the 3-D work plane, as a share of its axis
+    tool: str = "add"
     label: int = 0  # the class that a click adds
     interactive: bool = True  # an exported picture has no hints and no work plane
 
@@ -69,7 +70,7 @@ class Scene:
         settings = self.frame.settings if self.frame else self.settings
         return notation_of(self.notation_choice, settings)
 
-    @property
+    @lazy
     def runs(self) -> "tuple[Snapshot, ...]":
         runs = self.frame.runs if self.frame else ()
         return runs if runs and self._fits(runs[0].model) else ()
@@ -104,9 +105,9 @@ class Scene:
             return self.local.model.split.test_rows
         return self.run.problem.design.split.test_rows if self.run else _NO_ROWS
 
-    @lazy
-    def outlines(self) -> list[Outline]:
-        """Every model to draw, the faintest first and the present one last."""
+    @property
+    def faint_outlines(self) -> list[Outline]:
+        """The models in the background, which seldom change."""
         run, theme, outlook = self.run, self.theme, self.outlook
         if run is None or self.model is None:
             return []
@@ -118,6 +119,14 @@ class Scene:
             found.append(Outline(outlook.optimum, faded(theme.ink, 0.75), 1.3, dashed=True))
         if run.pocket and outlook and not outlook.converges:
             found.append(Outline(run.pocket, theme.ink, 1.3, dashed=True, label="pocket"))
+        return found
+
+    @property
+    def bold_outlines(self) -> list[Outline]:
+        """The models that move, the present one last."""
+        if self.model is None:
+            return []
+        found, theme = [], self.theme
         for index, model in enumerate(self.models[1:], 1):
             found.append(Outline(model, theme.run_color(index), 2.2))
         if self.preview and self._fits(self.preview):
