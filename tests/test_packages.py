@@ -15,6 +15,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
 PACKAGING = ROOT / "packaging"
+ANSCOMBE = ROOT / "src/slopewise/files/sample_data/anscombe.csv"
 QT = Path(PySide6.__file__).parent / "Qt"
 SCREENS = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
 
@@ -122,6 +123,15 @@ def test_a_missing_library_is_named_with_its_remedy(tmp_path, library, package):
 )
 def test_a_missing_display_is_explained(tmp_path, environment, words):
     assert words in refusal(tmp_path, XDG_RUNTIME_DIR=tmp_path, **environment)
+
+
+@on_linux
+def test_a_picture_export_names_a_missing_library(tmp_path):
+    (tmp_path / "libEGL.so.1").touch()
+    command = "export", ANSCOMBE, "--output", tmp_path / "picture.png"
+    done = run(sys.executable, "-m", "slopewise", *command, LD_LIBRARY_PATH=tmp_path)
+    assert done.returncode == 2
+    assert "libegl1" in done.stderr
 
 
 @pytest.fixture
