@@ -134,6 +134,17 @@ def test_a_picture_export_names_a_missing_library(tmp_path):
     assert "libegl1" in done.stderr
 
 
+def test_it_trains_where_compiled_code_cannot_be_kept(tmp_path):
+    (tmp_path / "file").touch()  # not even root can make a folder in a file
+    nowhere = {
+        "NUMBA_CACHE_DIR": tmp_path / "file",
+        "NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator",
+    }
+    done = run(sys.executable, "-m", "slopewise", "fit", ANSCOMBE, "--steps", "3", **nowhere)
+    assert done.returncode == 0, done.stderr
+    assert "3 steps" in done.stdout
+
+
 @pytest.fixture
 def app_folder(tmp_path):
     folder = shutil.copytree(PACKAGING / "linux", tmp_path / "my $1 & 100% apps")

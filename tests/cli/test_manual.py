@@ -40,3 +40,15 @@ def test_it_names_every_option(slopewise, capsys, command):
 def test_it_names_every_field_of_the_result():
     table = TEXT.partition("## The result")[2]
     assert [each.name for each in fields(Result) if f"`{each.name}`" not in table] == []
+
+
+def test_the_readme_examples_run_and_its_links_lead_somewhere(slopewise, capsys):
+    readme = (PAGE.parents[1] / "README.md").read_text(encoding="utf-8")
+    (command,) = re.findall(r"^slopewise (fit .*)", readme, re.MULTILINE)
+    assert '"status": "converged"' in slopewise(*command.split()).out
+    (program,) = re.findall(r"```python\n(.*?)```", readme, re.DOTALL)
+    exec(program, {})
+    assert capsys.readouterr().out == program.rpartition("# ")[2]
+    for page in (PAGE.parents[1] / "README.md", *PAGE.parent.glob("*.md")):
+        links = re.findall(r"\]\(([\w./-]+\.\w+|LICENSE)[)#]", page.read_text(encoding="utf-8"))
+        assert [link for link in links if not (page.parent / link).exists()] == []

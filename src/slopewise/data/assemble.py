@@ -157,7 +157,7 @@ def _complete_rows(x: Floats, y: Floats, names: Sequence[str]) -> tuple[Floats, 
 
 
 def _has_two_values(y: Floats) -> bool:
-    if len(y) < 2 or (low := y.min()) == (high := y.max()):
+    if len(y) < 2 or len(set(y[:32].tolist())) > 2 or (low := y.min()) == (high := y.max()):
         return False
     return int(np.count_nonzero(y == low) + np.count_nonzero(y == high)) == len(y)
 

@@ -35,6 +35,8 @@ def kernel(function: F) -> F:
     elsewhere, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _CACHE_FOLDER
     try:
         return cast(F, numba.njit(cache=True, fastmath=False, **_OPTIONS)(function))
+    except RuntimeError:  # Numba found no folder that it may write to
+        return cast(F, numba.njit(fastmath=False, **_OPTIONS)(function))
     finally:
         numba.config.CACHE_DIR = elsewhere
 

@@ -113,11 +113,11 @@ def default_rate(problem: Problem, settings: Settings) -> float:
     if settings.schedule == "search":
         return round_down((4 if problem.loss == SQUARED else 64) / greatest, 2)
     rate = 1 / greatest
-    if problem.loss == SQUARED:  # 1/λ reaches the bottom of a round bowl with nothing to watch
-        rate = min(rate, 0.2 / least)
-    elif problem.loss == LOGISTIC and not settings.stochastic:
-        # J still falls at every step of 1.5/λ, and it is far flatter near its optimum.
-        rate = min(1.5 * rate, 0.5 / least)
+    smooth_batch = problem.loss == LOGISTIC and not settings.stochastic
+    if smooth_batch:
+        rate *= 1.5  # J still falls at every step, and it is far flatter near its optimum
+    if problem.loss == SQUARED or smooth_batch:
+        rate = min(rate, 0.2 / least)  # 1/λ would cross a round bowl with nothing to watch
     if settings.stochastic:
         size, x = batch_size(problem, settings), problem.design.x
         longest = max(float(np.einsum("ij,ij->i", x[r], x[r]).max()) for r in problem.blocks())

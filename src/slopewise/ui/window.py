@@ -29,6 +29,7 @@ from slopewise.ui.views.grid import ViewGrid
 from slopewise.ui.widgets import column, paint_icons, row, scrolling
 
 CONTROLS_WIDTH, INSPECTOR_WIDTH, TRANSPORT_HEIGHT = 240, 304, 116
+_TITLE_BAR = 40  # pixels, at most
 _ROOMY = 850  # pixels of height, from which the first start shows all four views
 
 
@@ -127,6 +128,8 @@ class MainWindow(QMainWindow):
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             room = QGuiApplication.primaryScreen().availableSize()
             self.resize((room * 0.88).expandedTo(QSize(1280, 720)).boundedTo(room))
+            if self.height() > room.height() - _TITLE_BAR:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

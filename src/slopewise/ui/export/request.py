@@ -46,7 +46,7 @@ class Request:
         kind, (width, height) = self.format, self.size
         if kind.extension == ".mp4" and find_spec("av") is None:
             raise InputError(
-                "MP4 needs the video extra: pip install 'slopewise[video]'. GIF works without it."
+                "MP4 needs the video extra, PyAV: pip install av. GIF works without it."
             )
         if obstacle := obstacle_to_3d(kind) if flat(self.views) != self.views else "":
             solid = " and ".join(name for name in self.views if name not in flat(self.views))

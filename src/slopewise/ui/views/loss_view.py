@@ -183,7 +183,8 @@ class LossView(Pane):
         if not (steep := float(np.linalg.norm(slope))) or not rise:
             return
         name = f"∇{notation.cost}" if notation.climbs else f"−∇{notation.cost}"
-        move = -slope / steep * 0.17 * span.min() * np.tanh(4 * steep * span.min() / rise)
+        steepness = np.tanh(4 * steep * span.min() / rise)
+        move = -slope / steep * (0.08 + 0.1 * steepness) * span.min()
         if len(slope) == 1:
             tangent = 0.2 * span[0] * np.array([1, slope[0] * notation.cost_factor])
             yield Line(np.array([here - tangent, here + tangent]), theme.example, 1.8)
@@ -195,7 +196,7 @@ class LossView(Pane):
                 True,
             )
             move = np.append(move, 0)
-        if np.abs(move).max() > 0.03 * span.min():
+        if steepness > 0.1:
             yield Arrow(here, here + move, theme.step, 2.2)
             # Beside the arrow: beyond its tip lies the optimum.
             side = np.array([move[1], move[0]]) / np.linalg.norm(move) * np.sign(move[0] or 1)
