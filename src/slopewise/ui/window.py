@@ -73,7 +73,7 @@ class MainWindow(QMainWindow):
 
     def _lay_out(self) -> None:
         controls, self.stage, central = QWidget(), QWidget(), QWidget()
-        self.controls_column = column(self.data_panel, self.algorithm_panel, None, parent=controls)
+        column(self.data_panel, self.algorithm_panel, None, parent=controls)
         self.controls = scrolling(controls)
         parts = (self.banners, self.tool_bar, self.views, self.transport)
         stage = column(*parts, parent=self.stage, spacing=5)

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt
-from PySide6.QtGui import QMouseEvent, QPainter, QWheelEvent
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsObject
 
 from slopewise.data.dataset import Floats
@@ -48,7 +48,7 @@ class Canvas2D(pg.PlotWidget):  # type: ignore[misc]
     def __init__(self, layers: Sequence[str], still: Sequence[str] = ()) -> None:
         super().__init__(enableMenu=False)
         self.theme = LIGHT
-        self.pointer = Pointer(self)
+        self.pointer = Pointer(self.viewport())
         self.reframed: Callable[[], None] = lambda: None
         self.box = self.getViewBox()
         self.box.setRange(xRange=(0, 1), yRange=(0, 1), padding=0)  # for good, as for the layers
@@ -181,21 +181,3 @@ class Canvas2D(pg.PlotWidget):  # type: ignore[misc]
             self._axes[1].setWidth(width)
         for layer in self._layers.values():
             layer.update()
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.pointer.press(event)
-
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.pointer.press(event)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self.pointer.move(event)
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self.pointer.release(event)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        self.pointer.wheel(event)
-
-    def leaveEvent(self, _event: QEvent) -> None:
-        self.pointer.hovered.emit(None)

@@ -6,16 +6,14 @@ from enum import Enum
 from functools import cache
 
 import numpy as np
-from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QGuiApplication,
     QMatrix4x4,
-    QMouseEvent,
     QOpenGLContext,
     QPainter,
     QVector2D,
-    QWheelEvent,
 )
 from PySide6.QtOpenGL import QOpenGLBuffer, QOpenGLShader, QOpenGLShaderProgram, QOpenGLTexture
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
@@ -90,7 +88,6 @@ class Canvas3D(QOpenGLWidget):
         self._layers = {name: _Layer(depth) for name, depth in layers.items()}
         self._texts: list[AxisText] | None = None
         self._program: QOpenGLShaderProgram | None = None
-        self.setMouseTracking(True)
         if QGuiApplication.platformName() == "xcb":
             # With a window of its own, only this view is composed by OpenGL, not all the others
             # too. Without a graphics card that is half the cost of a frame.
@@ -276,18 +273,3 @@ class Canvas3D(QOpenGLWidget):
                     if np.abs(tip - tail).max() > 6:
                         offset = arrow_label_offset(tail, tip, shape.label)
                         ink.draw(Label(shape.tip, shape.label, shape.color, tuple(offset), True))
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.pointer.press(event)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self.pointer.move(event)
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self.pointer.release(event)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        self.pointer.wheel(event)
-
-    def leaveEvent(self, _event: QEvent) -> None:
-        self.pointer.hovered.emit(None)

@@ -1,8 +1,12 @@
 """What the pointer does on a canvas, in pixels."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QWidget
 
 from slopewise.data.dataset import Floats
 
@@ -20,14 +24,32 @@ class Pointer(QObject):
     steered = Signal(object)  # by how many pixels
     zoomed = Signal(float, object)  # by what factor, and where
 
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
+    def __init__(self, surface: QWidget) -> None:
+        super().__init__(surface)
         self.claimed = False
         self._button: Qt.MouseButton | None = None
         self._last = np.zeros(2)
         self._steering = False
+        self._handlers: dict[QEvent.Type, Callable[[Any], None]] = {
+            QEvent.Type.MouseButtonPress: self._press,
+            QEvent.Type.MouseButtonDblClick: self._press,
+            QEvent.Type.MouseMove: self._move,
+            QEvent.Type.MouseButtonRelease: self._release,
+            QEvent.Type.Wheel: self._wheel,
+            QEvent.Type.Leave: self._leave,
+        }
+        surface.setMouseTracking(True)
+        surface.installEventFilter(self)
 
-    def press(self, event: QMouseEvent) -> None:
+    def eventFilter(self, _surface: QObject, event: QEvent) -> bool:
+        if handle := self._handlers.get(event.type()):
+            handle(event)
+        return handle is not None
+
+    def _leave(self, _event: QEvent) -> None:
+        self.hovered.emit(None)
+
+    def _press(self, event: QMouseEvent) -> None:
         if self._button is not None:
             self._finish()
         self._button, self._last, self.claimed = event.button(), _place(event), False
@@ -36,7 +58,7 @@ class Pointer(QObject):
         if not self._steering:
             self.pressed.emit(self._last, self._button == Qt.MouseButton.RightButton)
 
-    def move(self, event: QMouseEvent) -> None:
+    def _move(self, event: QMouseEvent) -> None:
         place = _place(event)
         if self._button is None:
             self.hovered.emit(place)
@@ -46,13 +68,13 @@ class Pointer(QObject):
             self.steered.emit(place - self._last)
             self._steering, self._last = True, place
 
-    def release(self, event: QMouseEvent) -> None:
+    def _release(self, event: QMouseEvent) -> None:
         if event.button() == self._button:
             if not self.claimed and not self._steering:
                 self.clicked.emit(self._last, self._button == Qt.MouseButton.RightButton)
             self._finish()
 
-    def wheel(self, event: QWheelEvent) -> None:
+    def _wheel(self, event: QWheelEvent) -> None:
         self.zoomed.emit(1.0015 ** event.angleDelta().y(), _place(event))
 
     def _finish(self) -> None:

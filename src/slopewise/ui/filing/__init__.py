@@ -60,9 +60,6 @@ class Filing(QObject):
         """A document or a lesson opens; a table is first shown in a preview."""
         self.opener.open_paths([Path(path)])
 
-    def ask_open(self) -> None:
-        self.opener.ask()
-
     def may_close(self, by_user: bool) -> bool:
         """If the user must be asked, it says no, and closes the window once they have answered."""
         return self._guard.may_close(by_user)
