@@ -93,3 +93,45 @@ def test_settings_and_data_load_nothing_heavy():
         "print(*{'numba', 'scipy', 'pandas', 'PySide6'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
+
+
+@pytest.fixture
+def frame():
+    return pd.DataFrame(X, columns=["size", "age"]).assign(price=Y, town=list("abab"))
+
+
+def test_a_frame_of_queries_is_matched_by_name(frame):
+    def predicted(at):
+        return fit(frame[["size", "age"]], frame.price, method="exact", at=at).predictions
+
+    assert predicted(frame[["age", "size"]]) == pytest.approx(Y)
+    assert predicted(frame) == pytest.approx(Y)
+    assert predicted(frame[["age", "size"]].iloc[1]) == pytest.approx([4])
+    assert predicted(pd.DataFrame(X)) == pytest.approx(Y)
+    assert predicted(pd.Series(X[1])) == pytest.approx([4])
+    with pytest.raises(InputError, match="no column “age”"):
+        predicted(frame[["size", "price"]])
+
+
+def test_rows_in_two_orders_are_refused_and_unrelated_labels_go_by_place(frame):
+    x, y = frame[["size", "age"]], frame.price.sort_values()
+    with pytest.raises(InputError, match="different orders"):
+        fit(x, y)
+    assert fit(x, y.loc[x.index]) == fit(x, Y) == fit(x, pd.Series(Y, index=[3, 5, 7, 9]))
+
+
+def test_a_series_keeps_its_name_and_numbered_columns_have_none(frame):
+    result = fit(frame.age, frame[["price"]].where(frame.age > 1), at=frame.age)
+    assert (result.terms, len(result.predictions)) == (["intercept", "age"], 4)
+    assert result.notes == ["1 row was left out for a missing value in price."]
+    assert fit(pd.DataFrame(X), Y) == fit(X, Y)
+
+
+@pytest.mark.parametrize("cells", [["", "b", "a", "b"], pd.date_range("2024-01-01", periods=4)])
+def test_a_column_of_text_or_dates_is_named(frame, cells):
+    with pytest.raises(InputError, match="town holds text or dates"):
+        fit(frame.assign(town=cells), Y)
+
+
+def test_numbers_kept_as_text_are_still_numbers():
+    assert fit(pd.DataFrame(X).astype(str), Y) == fit(X, Y)

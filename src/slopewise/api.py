@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from slopewise.data.assemble import assemble
 from slopewise.data.edits import Revision
 from slopewise.document.document import Document, checked_views, document_of
+from slopewise.files.frames import check_frames, column_names, queries_by_name
 from slopewise.learn.result import Result
 from slopewise.learn.settings import task_of
 
@@ -21,7 +22,7 @@ def fit(X: ArrayLike, y: ArrayLike, *, at: ArrayLike | None = None, **options: A
     """
     from slopewise.document.outcome import outcome  # loads Numba
 
-    return outcome(_document(X, y, **options), at)
+    return outcome(_document(X, y, **options), queries_by_name(at, X))
 
 
 def show(
@@ -49,13 +50,13 @@ def _document(X: ArrayLike, y: ArrayLike, *, positive: object = None, **options:
     for name in ("bias", "scale"):  # as the command line spells them
         if f"no_{name}" in options:
             options[name] = not options.pop(f"no_{name}")
-    columns = getattr(X, "columns", None)
+    check_frames(X, y)
     data = assemble(
         X,
         y,
         task=task_of(options.get("model")),
         positive=positive,
-        feature_names=None if columns is None else [str(name) for name in columns],
-        target_name=str(getattr(y, "name", None) or "y"),
+        feature_names=column_names(X),
+        target_name=(column_names(y) or ["y"])[0],
     )
     return document_of(data, "Your data", **options)
