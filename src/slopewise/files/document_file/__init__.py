@@ -11,7 +11,7 @@ from slopewise.data.generators import GENERATORS, RECIPE_RANGES, Recipe
 from slopewise.document.document import MAX_RUNS, VIEWS, Document
 from slopewise.files.atomic import atomic_path
 from slopewise.files.document_file.archive import Archive, Arrays, write_archive
-from slopewise.files.document_file.checks import Damaged, field, item, require, texts
+from slopewise.files.document_file.checks import Damaged, field, item, opening, require, texts
 from slopewise.files.document_file.revisions import RevisionPacker, unpack_revisions
 from slopewise.files.document_file.runs import pack_run, unpack_run
 from slopewise.learn.settings import OPTION_NAMES, Settings
@@ -32,16 +32,13 @@ def document_bytes(document: Document) -> bytes:
 
 
 def load_document(path: Path) -> Document:
-    name = Path(path).name or str(path)
-    try:
-        with Path(path).open("rb") as stream:
-            return _read(stream, name)
-    except OSError as error:
-        raise InputError(f"Cannot open {name}. {error.strerror}: {path}.") from error
+    with opening(Path(path).name or str(path)), Path(path).open("rb") as stream:
+        return _unpack(Archive(stream))
 
 
 def parse_document(content: bytes) -> Document:
-    return _read(io.BytesIO(content), "the document")
+    with opening("the document"):
+        return _unpack(Archive(io.BytesIO(content)))
 
 
 def write_document(
@@ -70,17 +67,6 @@ def write_document(
         "settings": [asdict(each) for each in settings],
     }
     write_archive(stream, {**index, **revisions.pack(arrays), **(extras or {})}, arrays)
-
-
-def _read(stream: IO[bytes], name: str) -> Document:
-    try:
-        return _unpack(Archive(stream))
-    except Damaged as error:
-        raise InputError(f"Cannot open {name}. It is damaged: {error}.") from error
-    except InputError as error:
-        raise InputError(f"Cannot open {name}. {error}") from error
-    except MemoryError as error:
-        raise InputError(f"Cannot open {name}. There is not enough memory.") from error
 
 
 def _unpack(archive: Archive) -> Document:

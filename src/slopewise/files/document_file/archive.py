@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from slopewise.data.errors import InputError
 from slopewise.data.limits import MAX_UNPACKED_BYTES
-from slopewise.files.document_file.checks import Damaged, field, require
+from slopewise.files.document_file.checks import Damaged, checked_version, field, require
 
 VERSION: Final = 1
 INDEX: Final = "document.json"
@@ -55,12 +55,7 @@ class Archive:
         with _unreadable(f"{INDEX} cannot be read"), self._zip.open(INDEX) as source:
             index = json.loads(source.read(index_size))
         require(field(index, "format", str) == "slopewise", "it is not a Slopewise document")
-        if (version := field(index, "version", int)) > VERSION:
-            raise InputError(
-                f"It was saved by a newer Slopewise, in format {version}; this one reads formats "
-                f"up to {VERSION}. Update Slopewise to open it."
-            )
-        require(version >= 1, "its version is unknown")
+        require(checked_version(index, VERSION) >= 1, "its version is unknown")
         self.index: dict[str, Any] = index
 
     def array(self, name: str, dtype: str, *shape: int | None) -> NDArray[Any]:

@@ -1,15 +1,42 @@
 """Nothing in a document is trusted: the compiled loops do not check their bounds."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from slopewise.data.dataset import Floats
+from slopewise.data.errors import InputError
 
 T = TypeVar("T")
 
 
 class Damaged(Exception):
     """The message completes “It is damaged: …”."""
+
+
+@contextmanager
+def opening(name: str) -> Iterator[None]:
+    """Whatever keeps a document or a lesson from opening becomes one message."""
+    try:
+        yield
+    except Damaged as error:
+        raise InputError(f"Cannot open {name}. It is damaged: {error}.") from error
+    except InputError as error:
+        raise InputError(f"Cannot open {name}. {error}") from error
+    except MemoryError as error:
+        raise InputError(f"Cannot open {name}. There is not enough memory.") from error
+    except OSError as error:
+        where = f": {error.filename}" if error.filename else ""
+        raise InputError(f"Cannot open {name}. {error.strerror}{where}.") from error
+
+
+def checked_version(entry: Any, newest: int) -> int:
+    if (version := field(entry, "version", int)) > newest:
+        raise InputError(
+            f"It was saved by a newer Slopewise, in format {version}; this one reads formats "
+            f"up to {newest}. Update Slopewise to open it."
+        )
+    return version
 
 
 def require(condition: object, fault: str) -> None:

@@ -14,7 +14,15 @@ from slopewise.data.generators import GENERATORS, Recipe
 from slopewise.data.limits import MAX_UNPACKED_BYTES
 from slopewise.document.document import MAX_RUNS, Document, checked_views, document_of
 from slopewise.files.document_file import checked_recipe, parse_document
-from slopewise.files.document_file.checks import Damaged, field, item, require, texts
+from slopewise.files.document_file.checks import (
+    Damaged,
+    checked_version,
+    field,
+    item,
+    opening,
+    require,
+    texts,
+)
 from slopewise.files.lessons.lesson import (
     CONTROLS,
     EXTRAS,
@@ -41,21 +49,13 @@ _SCENE_KEYS = {"data", "settings", "rivals", "views", "extras", "controls", *_PL
 
 
 def load_lesson(path: Path) -> Lesson:
-    try:
-        with Path(path).open("rb") as stream:
-            content = stream.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"Cannot open {Path(path).name}. {error.strerror}: {path}.") from error
-    return parse_lesson(content, Path(path).name)
+    with opening(Path(path).name), Path(path).open("rb") as stream:
+        return _lesson(_table(stream.read(MAX_BYTES + 1)))
 
 
 def parse_lesson(content: bytes, name: str = "the lesson") -> Lesson:
-    try:
+    with opening(name):
         return _lesson(_table(content))
-    except Damaged as error:
-        raise InputError(f"Cannot open {name}. It is damaged: {error}.") from error
-    except InputError as error:
-        raise InputError(f"Cannot open {name}. {error}") from error
 
 
 def _table(content: bytes) -> dict[str, Any]:
@@ -71,11 +71,7 @@ def _table(content: bytes) -> dict[str, Any]:
 
 def _lesson(table: dict[str, Any]) -> Lesson:
     require(table.get("format") == FORMAT, "it is not a Slopewise lesson")
-    if (version := field(table, "version", int)) > VERSION:
-        raise InputError(
-            f"It was saved by a newer Slopewise, in format {version}; this one reads formats "
-            f"up to {VERSION}. Update Slopewise to open it."
-        )
+    checked_version(table, VERSION)
     _only(table, ("format", "version", "title", "documents", "scene", "page"), "a key of a lesson")
     entries = _optional(table, "page", list)
     require(0 < len(entries) <= MAX_PAGES, f"a lesson has from 1 to {MAX_PAGES} pages")

@@ -18,10 +18,8 @@ from slopewise.learn.settings import Settings
 
 def save_lesson(lesson: Lesson, path: Path) -> None:
     content = lesson_bytes(lesson)
-    try:
-        parse_lesson(
-            content, "it again"
-        )  # a file that will not open must not replace one that does
+    try:  # a file that will not open must not replace one that does
+        parse_lesson(content, "it again")
     except InputError as error:
         raise InputError(f"{Path(path).name} was not saved. {error}") from error
     with atomic_path(path) as draft:
