@@ -152,7 +152,19 @@ def _first_row(rows: list[Row], above: list[int], shape: Shape, first: int) -> i
     if not wordy:
         return first
     at = ([i for i in wordy if not shape.bare_numbers(rows[i])] or wordy)[-1]
+    while at - 1 in wordy and _has_text_of_data(rows[at], shape):
+        at -= 1  # a slip in the first row of data does not make it the header
     return at - 1 if at - 1 in wordy and _is_units(rows[at], shape) else at
+
+
+def _has_text_of_data(row: Row, shape: Shape) -> bool:
+    """Whether a label comes again below it, or a date that differs only in its digits."""
+
+    def form(cell: str) -> str:
+        return re.sub(r"\d+", "0", cell.casefold())
+
+    texts = (j for j, cell in enumerate(row) if j not in shape.numeric and _is_word(cell))
+    return any(form(row[j]) in map(form, shape.cells(j)) for j in texts)
 
 
 def _is_header(rows: list[Row], at: int, shape: Shape, line: str) -> bool:
