@@ -81,3 +81,12 @@ def test_importing_loads_no_parser():
     code = "import sys, slopewise.files.samples; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"pandas", "scipy", "python_calamine", "chardet"} & set(loaded)
+
+
+@pytest.mark.parametrize("name", ["Nr.", "No", "student_id", "Student ID", "PassengerId"])
+def test_a_feature_that_only_counts_the_rows_is_pointed_out(name):
+    table = parse_text(f"{name},a,y\n7,1,3\n8,5,4\n9,2,8")
+    assert select(table).feature_names == (name, "a")
+    assert f"{name} only counts the rows" in select(table).notes[0]
+    assert select(table, features=["a"]).notes == ()
+    assert select(parse_text(f"{name},acid,y\n7,1,3\n9,2,4\n8,3,8")).notes == ()

@@ -3,22 +3,21 @@
 import json
 from argparse import Namespace
 from collections.abc import Callable
-from dataclasses import fields, replace
+from dataclasses import replace
 
 from slopewise.cli.export import export
 from slopewise.cli.lessons import lessons, settle_lesson
 from slopewise.cli.source import (
     is_document,
     load,
+    note_source,
     refuse_table_options,
     settings_given,
     views_given,
 )
 from slopewise.cli.summary import summary
 from slopewise.cli.terminal import say
-from slopewise.data.assemble import Task
 from slopewise.data.errors import InputError
-from slopewise.document.document import Document
 from slopewise.learn.settings import Settings
 
 
@@ -40,7 +39,7 @@ def window(options: Namespace) -> int:
     else:
         document, path = load(options), options.file if is_document(options.file) else None
         if path is None:
-            _note_source(document, options)
+            note_source(document, options)
 
     from slopewise.ui.launch import checked_speed, launch, leave_if_busy
 
@@ -50,20 +49,6 @@ def window(options: Namespace) -> int:
     )
     leave_if_busy(code)
     return code
-
-
-def _note_source(document: Document, options: Namespace) -> None:
-    """So that the window can offer the table's columns again."""
-    from slopewise.files.tables import ReadOptions
-    from slopewise.files.tables.source import SOURCES, Choices, TableSource
-
-    data = document.data
-    task: Task = "classes" if data.classes else "numbers"
-    SOURCES[data] = TableSource(
-        tuple(path.absolute() for path in (options.file, options.targets_from) if path),
-        options=ReadOptions(**{f.name: getattr(options, f.name) for f in fields(ReadOptions)}),
-        choices=Choices(data.target_name, data.feature_names, task, options.positive),
-    )
 
 
 def fit(options: Namespace) -> int:

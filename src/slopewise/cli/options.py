@@ -121,15 +121,18 @@ def _add_settings(parser: ArgumentParser) -> None:
         if name in CHOICES:
             kind = {"choices": list(CHOICES[name]), "type": str.lower}
         elif name in RANGES:
-            kind = {"type": number, "metavar": "N"}
+            kind = {"type": _number, "metavar": "N"}
         add("--" + name.replace("_", "-"), help=meaning, **kind)
     add("--bias", action=BooleanOptionalAction, help="the input x₀ = 1 (default: on)")
     scale = "standardise the features (default: on, but for perceptron and local)"
     add("--scale", action=BooleanOptionalAction, help=scale)
 
 
-def number(text: str) -> float:
-    return int(text) if text.isdecimal() else float(text)
+def _number(text: str) -> float:
+    try:
+        return int(text) if text.removeprefix("-").isdecimal() else float(text)
+    except ValueError:
+        raise ArgumentTypeError(f"give a number, such as 3, 0.1 or 1e-4; not “{text}”") from None
 
 
 def _size(text: str) -> tuple[int, int]:

@@ -3,13 +3,17 @@
 from argparse import Namespace
 from dataclasses import fields, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from slopewise.cli.options import TABLE_OPTIONS
+from slopewise.data.assemble import Task
 from slopewise.data.errors import InputError
 from slopewise.document.document import Document, checked_views, document_of
 from slopewise.files.document_file import EXTENSION, load_document
 from slopewise.learn.settings import OPTION_NAMES, task_of
+
+if TYPE_CHECKING:
+    from slopewise.files.tables import ReadOptions
 
 
 def settings_given(options: Namespace) -> dict[str, Any]:
@@ -41,11 +45,29 @@ def load(options: Namespace) -> Document:
     return replace(document, views=views or document.views)
 
 
-def _read_table(options: Namespace) -> Document:
-    from slopewise.files.tables import ReadOptions, read_table, select
+def note_source(document: Document, options: Namespace) -> None:
+    """So that the window can offer the table's columns again."""
+    from slopewise.files.tables.source import SOURCES, Choices, TableSource
 
-    overrides = ReadOptions(**{f.name: getattr(options, f.name) for f in fields(ReadOptions)})
-    table = read_table(options.file, overrides, targets_from=options.targets_from)
+    data = document.data
+    task: Task = "classes" if data.classes else "numbers"
+    SOURCES[data] = TableSource(
+        tuple(path.absolute() for path in (options.file, options.targets_from) if path),
+        options=_read_options(options),
+        choices=Choices(data.target_name, data.feature_names, task, options.positive),
+    )
+
+
+def _read_options(options: Namespace) -> "ReadOptions":
+    from slopewise.files.tables import ReadOptions
+
+    return ReadOptions(**{each.name: getattr(options, each.name) for each in fields(ReadOptions)})
+
+
+def _read_table(options: Namespace) -> Document:
+    from slopewise.files.tables import read_table, select
+
+    table = read_table(options.file, _read_options(options), targets_from=options.targets_from)
     data = select(
         table,
         target=options.target,

@@ -1,6 +1,5 @@
 """Files of named arrays. Shapes are checked before arrays are loaded, and pickles never are."""
 
-import io
 from collections.abc import Callable
 from math import prod
 from typing import IO, Any
@@ -21,9 +20,10 @@ _X_NAMES = ("x", "x_train", "xtrain", "data", "features", "inputs")
 _Y_NAMES = ("y", "y_train", "ytrain", "target", "targets", "label", "labels", "class", "t")
 
 
-def read_npy(data: bytes) -> Table:
-    shape = _npy_shape(io.BytesIO(data))
-    return from_variables({"array": shape}, lambda _: np.load(io.BytesIO(data), allow_pickle=False))
+def read_npy(stream: IO[bytes]) -> Table:
+    shape = _npy_shape(stream)
+    stream.seek(0)
+    return from_variables({"array": shape}, lambda _: np.load(stream, allow_pickle=False))
 
 
 def read_npz(archive: ZipFile) -> Table:

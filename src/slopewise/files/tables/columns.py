@@ -18,6 +18,7 @@ from slopewise.files.tables.names import headerless_names, quoted, unique_names
 from slopewise.files.tables.table import Column, Progress
 
 _INDEX_NAME = re.compile(r"|id|index|#|unnamed.*", re.IGNORECASE)
+_COUNTER_NAME = re.compile(r"(?i:n[or]\.?|n[°º]|№|row|.*[ _.-]id)|.*[a-z]I[dD]")
 _BATCH = 20_000  # words parsed between reports of progress
 
 
@@ -91,6 +92,9 @@ def read_columns(
     for place, title in enumerate(titles if grid.header else ()):
         if _INDEX_NAME.fullmatch(title) and _counts_rows(columns[place]):
             columns[place] = replace(columns[place], is_index=True)
+        elif _COUNTER_NAME.fullmatch(title) and _counts_rows(columns[place]):
+            note = f"{title} only counts the rows. If it is no measurement, set --features."
+            columns[place] = replace(columns[place], note=note)
     return tuple(columns), overall, notes
 
 

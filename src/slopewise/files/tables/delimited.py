@@ -39,7 +39,11 @@ def read_bytes(data: bytes, options: ReadOptions, progress: Progress, lone: bool
         raise InputError("It is not text, a workbook or an array file, or it needs --encoding.")
     try:
         text = data.decode(encoding)
-    except (LookupError, UnicodeError) as error:
+    except LookupError as error:
+        raise InputError(
+            f"There is no text encoding “{encoding}”. Set --encoding to one like utf-8 or cp1250."
+        ) from error
+    except UnicodeError as error:
         raise InputError(f"It is not {encoding} text ({error}). Set --encoding.") from error
     table = read_text(text, options, progress, lone)
     notes = table.notes

@@ -3,24 +3,15 @@
 import io
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
-from itertools import product
 from pathlib import Path
+from typing import IO
+from zipfile import ZipFile
 
-import numpy as np
-
-from slopewise.data.dataset import counted, default_names
 from slopewise.data.errors import InputError
-from slopewise.files.tables.names import headerless_names, unique_names
-from slopewise.files.tables.table import (
-    Column,
-    Progress,
-    ReadOptions,
-    SheetError,
-    Table,
-    check_bytes,
-)
+from slopewise.files.tables.arrays import read_npy, read_npz
+from slopewise.files.tables.joining import joined
+from slopewise.files.tables.table import Progress, ReadOptions, SheetError, Table, check_bytes
 
 _GUESS = ReadOptions()
 
@@ -41,7 +32,7 @@ def read_table(
         y = _read_file(Path(targets_from), shared, lambda p: report(p / 4), lone=True)
         lone = y.understood.decimal == ","
         x = _read_file(Path(path), options, lambda p: report(0.25 + 0.75 * p), lone)
-        table = _joined(x, y, Path(path).name, Path(targets_from).name)
+        table = joined(x, y, Path(path).name, Path(targets_from).name)
     report(1.0)
     return table
 
@@ -98,54 +89,42 @@ def _guarded(name: str, read: Callable[[Progress], Table], progress: Progress) -
 
 
 def _read(path: Path, options: ReadOptions, progress: Progress, lone: bool) -> Table:
-    from zipfile import ZipFile
-
-    from slopewise.files.tables import arrays
-
     check_bytes(path.stat().st_size)
-    if not (data := path.read_bytes()):
-        raise InputError("It is empty.")
-    if data.startswith(b"\x93NUMPY"):
-        return arrays.read_npy(data)
-    if path.suffix.lower() == ".mat" and (b"\0" in data[:200] or b"Octave" in data[:30]):
-        from slopewise.files.tables.matlab import read_mat
+    with path.open("rb") as file:
+        # Arrays and archives state their size, so one past a limit is refused without being read.
+        stream = file if file.seekable() else io.BytesIO(file.read())
+        head = stream.read(200)
+        stream.seek(0)
+        if not head:
+            raise InputError("It is empty.")
+        if head.startswith(b"\x93NUMPY"):
+            return read_npy(stream)
+        if path.suffix.lower() == ".mat" and (b"\0" in head or b"Octave" in head[:30]):
+            from slopewise.files.tables.matlab import read_mat
 
-        return read_mat(data)
-    if not data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
+            return read_mat(stream.read())
+        if head.startswith(b"PK\3\4"):
+            return _read_zip(stream, options, progress)
+        if head.startswith(b"\xd0\xcf\x11\xe0"):
+            from slopewise.files.tables.workbook import read_workbook
+
+            return read_workbook(stream, options, progress)
+
         from slopewise.files.tables.delimited import read_bytes
 
-        return read_bytes(data, options, progress, lone)
-
-    from slopewise.files.tables import workbook
-
-    if data.startswith(b"PK"):
-        with ZipFile(io.BytesIO(data)) as archive:
-            check_bytes(sum(member.file_size for member in archive.infolist()))
-            if all(name.endswith(".npy") for name in archive.namelist()):
-                return arrays.read_npz(archive)
-            if not any(re.search(r"workbook\.|^content\.xml", n) for n in archive.namelist()):
-                raise InputError("It is a zip archive but no workbook. Unpack it first.")
-            workbook.check_extent(archive, progress)
-    return workbook.read_workbook(data, options, progress)
+        return read_bytes(stream.read(), options, progress, lone)
 
 
-def _joined(x: Table, y: Table, x_file: str, y_file: str) -> Table:
-    targets = [column for column in y.columns if not column.is_index] or list(y.columns)
-    if len(y) == 1 and not any(column.is_text for column in targets):  # y written as one row
-        targets = [Column("y", np.concatenate([column.values for column in targets]))]
-    if len(targets) > 1:
-        raise InputError(f"{y_file} has {len(targets):,} columns, and y must be just one.")
-    target = targets[0]
-    if len(target.values) != len(x):
-        raise InputError(
-            f"{x_file} has {counted(len(x), 'row')} but {y_file} has {len(target.values):,}."
-        )
-    for ours, theirs in product(x.columns, y.columns):
-        if ours.is_index and theirs.is_index and ours.values[0] != theirs.values[0]:
-            raise InputError(f"{x_file} and {y_file} number their rows differently.")
-    unnamed = not x.understood.header and list(x.names) == headerless_names(len(x.names))
-    titles = default_names(len(x.names)) if unnamed else x.names
-    names, notes = unique_names([*titles, target.name if y.understood.header else "y"])
-    columns = [replace(c, name=name) for c, name in zip((*x.columns, target), names, strict=True)]
-    notes = [*x.notes, *(f"{y_file}: {note}" for note in y.notes), *notes]
-    return replace(x, columns=tuple(columns), notes=tuple(notes), stated_target=names[-1])
+def _read_zip(stream: IO[bytes], options: ReadOptions, progress: Progress) -> Table:
+    with ZipFile(stream) as archive:
+        check_bytes(sum(member.file_size for member in archive.infolist()))
+        if all(name.endswith(".npy") for name in archive.namelist()):
+            return read_npz(archive)
+        if not any(re.search(r"workbook\.|^content\.xml", name) for name in archive.namelist()):
+            raise InputError("It is a zip archive but no workbook. Unpack it first.")
+
+        from slopewise.files.tables.workbook import check_extent, read_workbook
+
+        check_extent(archive, progress)
+    stream.seek(0)
+    return read_workbook(stream, options, progress)

@@ -1,8 +1,7 @@
 """Spreadsheets: xlsx, xls and ods."""
 
-import io
 import re
-from typing import Any
+from typing import IO, Any
 from zipfile import ZipFile
 
 import numpy as np
@@ -38,8 +37,8 @@ def check_extent(archive: ZipFile, progress: Progress) -> None:
                 rest = block[-200:]
 
 
-def read_workbook(data: bytes, options: ReadOptions, progress: Progress) -> Table:
-    with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
+def read_workbook(stream: IO[bytes], options: ReadOptions, progress: Progress) -> Table:
+    with CalamineWorkbook.from_filelike(stream) as book:
         sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         sheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
         names = tuple(sheet.name for sheet in sheets)
