@@ -135,3 +135,14 @@ def test_a_column_of_text_or_dates_is_named(frame, cells):
 
 def test_numbers_kept_as_text_are_still_numbers():
     assert fit(pd.DataFrame(X).astype(str), Y) == fit(X, Y)
+
+
+@pytest.mark.parametrize(
+    ("options", "note"),
+    [
+        ({"model": "local", "degree": 12}, "Not used by local: degree."),
+        ({"method": "exact", "rate": 1, "tau": 2}, "Not used by linear with exact: tau and rate."),
+    ],
+)
+def test_an_option_that_does_nothing_is_named(options, note):
+    assert slopewise.fit([1, 2, 3, 4], [2, 3, 5, 9], **options).notes == [note]

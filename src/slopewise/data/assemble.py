@@ -53,7 +53,7 @@ def as_classes(data: Dataset, positive: object = None, words: Sequence[str] = ()
             f"{MAX_CLASSES} classes. Choose another target, name a positive class, or fit "
             "numbers with the linear model."
         )
-    names = [words[int(level)] if words else _spell(level) for level in levels]
+    names = [words[int(level)] if words else spell(level) for level in levels]
     if positive is None:
         codes = data.y == levels[1] if two else np.searchsorted(levels, data.y)
         return replace(data, y=codes.astype(np.float64), classes=tuple(names))
@@ -85,7 +85,8 @@ def _as_points(x: ArrayLike) -> Floats:
     try:
         points = _as_array(x)
         if points.ndim not in (1, 2) or points.shape[1:] == (0,):
-            raise ValueError(f"its shape is {points.shape}")
+            kind = f"its shape is {points.shape}" if points.ndim else f"it is a {type(x).__name__}"
+            raise ValueError(kind)
         if points.dtype.kind in "cmM":
             raise ValueError(f"it holds {points.dtype} values")
         points = points[:, None] if points.ndim == 1 else points
@@ -122,9 +123,9 @@ def _index_words(labels: NDArray[Any]) -> tuple[Floats, list[str]]:
     seen: dict[object, int] = {}
     codes = [seen.setdefault(label, len(seen)) for label in labels.tolist()]
     tidy = [" ".join(str(label).split()) if _is_present(label) else "" for label in seen]
-    spellings = {word.casefold(): word for word in reversed(tidy) if word}
+    spellings = {class_key(word): word for word in reversed(tidy) if word}
     rank = {key: index for index, key in enumerate(sorted(spellings))}
-    indices = np.array([rank.get(word.casefold(), np.nan) for word in tidy], dtype=np.float64)
+    indices = np.array([rank.get(class_key(word), np.nan) for word in tidy], dtype=np.float64)
     return indices[codes], [spellings[key] for key in rank]
 
 
@@ -167,16 +168,20 @@ def _looks_like_labels(y: Floats) -> bool:
     return _has_two_values(y) and (len(y) > 2 or sorted(y) in ([0, 1], [-1, 1]))
 
 
-def _spell(number: float) -> str:
+def class_key(word: str) -> str:
+    """Labels with the same key are one class."""
+    return " ".join(word.split()).casefold()
+
+
+def spell(number: float) -> str:
     return repr(float(number) + 0.0).removesuffix(".0")
 
 
 def _find_label(label: object, names: Sequence[str], target_name: str) -> int:
-    keys = [name.casefold() for name in names]
-    key = " ".join(str(label).split()).casefold()
+    keys, key = [class_key(name) for name in names], class_key(str(label))
     if key not in keys:
         try:
-            key = _spell(float(label if isinstance(label, bool | np.bool_) else key))
+            key = spell(float(label if isinstance(label, bool | np.bool_) else key))
         except ValueError:
             key = ""
     if key not in keys:

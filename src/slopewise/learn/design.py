@@ -168,7 +168,7 @@ def _split(data: Dataset, held_out: int, seed: int) -> Split:
     if len(classes) == 1:
         points = "training points" if held_out else "points"
         raise NotEnoughData(
-            f"All the {points} are of one class, {data.classes[classes[0]]}. "
+            f"All the {points} are of one class: {data.target_name} is {data.classes[classes[0]]}. "
             "Add a point of another class."
         )
     if len(classes) < len(counts):

@@ -17,6 +17,7 @@ from slopewise.learn.score import HeldOut, Score, training_score
 from slopewise.learn.settings import Settings
 from slopewise.learn.stage import Stage
 from slopewise.learn.state import State
+from slopewise.learn.wording import listed
 
 
 def result_of(stage: Stage, state: State, queries: Floats | None = None) -> Result:
@@ -25,6 +26,7 @@ def result_of(stage: Stage, state: State, queries: Floats | None = None) -> Resu
     model = stage.predictor(stage.answer(state))
     score = training_score(problem, model.theta)
     notes = [*data.notes, *(note.text for note in diagnose(stage, state.status))]
+    notes += _ignored(stage.settings)
     pocket = stage.pocket(state)
     if model.theta is not state.theta:
         notes.append("The coefficients are the pocket's: the best model that the run met.")
@@ -68,6 +70,7 @@ def local_result(data: Dataset, settings: Settings, queries: Floats | None) -> R
     lines, score = model.fit(asked), model.score()
     assert score is not None
     notes = [*data.notes, *(note.text for note in diagnose_local(model, settings, asked, lines))]
+    notes += _ignored(settings)
     if score.estimated:
         notes.append("The loss and R² are estimated from a sample; predictions use every row.")
     return Result(
@@ -79,6 +82,16 @@ def local_result(data: Dataset, settings: Settings, queries: Floats | None) -> R
         tau=model.tau,
         **_scores(score, model.score(held_out=True)),
     )
+
+
+def _ignored(settings: Settings) -> list[str]:
+    """Options that were given, would matter elsewhere, and do nothing here."""
+    unused = ["tau"] if settings.model != "local" else ["degree", "bias", "l1", "l2"]
+    unused += [] if settings.descends else ["rate", "optimizer", "schedule"]
+    unused += [] if settings.chosen_method == "minibatch" else ["batch_size"]
+    given = [name for name in unused if getattr(settings, name) != getattr(Settings, name)]
+    what = " with ".join(filter(None, (settings.model, settings.chosen_method)))
+    return [f"Not used by {what}: {listed(given)}."] if given else []
 
 
 def _rows(theta: Floats) -> list[Any]:

@@ -75,7 +75,3 @@ def marks_by_style(column: list[str]) -> set[str]:
     padded = {found[1] for cell in column if (found := _PADDED.fullmatch(cell))}
     whole = any(cell.isdecimal() and len(cell) <= 3 and int(cell) >= 100 for cell in column)
     return {".,".replace(mark, "") for mark in padded} if whole else set()
-
-
-def spell(number: float) -> str:
-    return repr(number).removesuffix(".0")

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from slopewise.data.assemble import spell
 from slopewise.data.dataset import Floats, Indices, counted
 from slopewise.data.errors import InputError
 from slopewise.files.tables import cells
@@ -154,7 +155,7 @@ def _fault(number: cells.Number | None, mark: str | None, unit: str) -> str:
     if number.unit != unit and (number.unit or not unit.endswith(cells.CURRENCIES)):
         return f"but its other values have {f'the unit {unit}' if unit else 'no unit'}. {mend}"
     if mark is None and number.ambiguous:
-        dot, comma = (cells.spell(number.readings[mark]) for mark in ".,")
+        dot, comma = (spell(number.readings[mark]) for mark in ".,")
         return f"which could be {dot} or {comma}. Choose with --decimal '.' or --decimal ','."
     if mark and mark not in number.readings:
         return f"but the decimal mark is “{mark}”. Correct that cell or change --decimal."
@@ -170,7 +171,7 @@ def _as_text(raw: Cells) -> NDArray[np.object_]:
         raw.codes
     ]
     plain = ~np.isnan(raw.numbers)
-    text[plain] = [cells.spell(number) for number in raw.numbers[plain].tolist()]
+    text[plain] = [spell(number) for number in raw.numbers[plain].tolist()]
     return text
 
 

@@ -6,10 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from slopewise.data.assemble import Task, assemble
+from slopewise.data.assemble import Task, assemble, class_key, spell
 from slopewise.data.dataset import Dataset, counted
 from slopewise.data.errors import InputError
-from slopewise.files.tables.cells import spell
 from slopewise.files.tables.names import listed, quoted
 from slopewise.files.tables.table import Column, Table
 
@@ -77,17 +76,17 @@ def class_counts(column: Column, most: int) -> dict[str, int]:
     spellings: dict[str, str] = {}
     totals: Counter[str] = Counter()
     for word, count in _word_counts(column).items():
-        totals[spellings.setdefault(_class_key(word), " ".join(word.split()))] += count
+        totals[spellings.setdefault(class_key(word), " ".join(word.split()))] += count
         if len(totals) > most:
             return {}
-    return {name: totals[name] for name in sorted(totals, key=_class_key)}
+    return {name: totals[name] for name in sorted(totals, key=class_key)}
 
 
 def in_classes(column: Column, names: Sequence[str]) -> NDArray[np.bool_]:
     if not column.is_text:
         return np.isin(column.values, [float(name) for name in names])
-    keys = set(map(_class_key, names))
-    words = {word for word in _word_counts(column) if _class_key(word) in keys}
+    keys = set(map(class_key, names))
+    words = {word for word in _word_counts(column) if class_key(word) in keys}
     return np.fromiter((word in words for word in column.values), bool, len(column.values))
 
 
@@ -98,10 +97,6 @@ def _word_counts(column: Column) -> Counter[str]:
         counts.update(column.values[first : first + _BLOCK].tolist())
     del counts[""]
     return counts
-
-
-def _class_key(word: str) -> str:
-    return " ".join(word.split()).casefold()
 
 
 def _reads_as_labels(y: Column, task: Task | None, positive: str | None) -> bool:

@@ -7,9 +7,9 @@ from zipfile import ZipFile
 import numpy as np
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from slopewise.data.assemble import spell
 from slopewise.data.errors import InputError
 from slopewise.data.limits import check_size
-from slopewise.files.tables.cells import spell
 from slopewise.files.tables.columns import Cells, Grid, read_columns
 from slopewise.files.tables.layout import HEAD_ROWS, TAIL_ROWS, Row, find_footer, find_layout
 from slopewise.files.tables.names import find_name, listed

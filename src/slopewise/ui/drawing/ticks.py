@@ -27,8 +27,8 @@ def tick_text(value: float, spacing: float, largest: float) -> str:
     if abs(value) < spacing / 2:
         return "0"
     for unit, letter in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
-        if spacing >= unit / 10 and max(unit, 1e4) <= largest < 1000 * unit:
-            return figure(value / unit) + letter
+        if spacing >= unit / 100 and max(unit, 1e4) <= largest < 1000 * unit:
+            return figure(value / unit, 5) + letter
     digits = math.floor(math.log10(abs(value))) - math.floor(math.log10(spacing)) + 1
     return figure(value, min(max(digits, 4), 15)).replace(",", "")  # years have no comma
 

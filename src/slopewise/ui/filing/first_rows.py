@@ -8,8 +8,8 @@ from PySide6.QtCore import QAbstractTableModel, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
+from slopewise.data.assemble import spell
 from slopewise.files.tables import Column, Table
-from slopewise.files.tables.cells import spell
 from slopewise.files.tables.selection import in_classes
 from slopewise.ui.filing.plain import tip
 from slopewise.ui.filing.point_model import LEFT, RIGHT, TOP, Index, Role

@@ -6,11 +6,12 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor
 
+from slopewise.data.assemble import spell
 from slopewise.data.dataset import Dataset
 from slopewise.data.edits import Edit
 from slopewise.data.errors import InputError
 from slopewise.data.limits import MAX_MAGNITUDE
-from slopewise.files.tables.cells import parse_number, spell
+from slopewise.files.tables.cells import parse_number
 from slopewise.files.tables.names import listed, quoted
 from slopewise.learn.wording import figure
 from slopewise.ui.control.workspace import Workspace

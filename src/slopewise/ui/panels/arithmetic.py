@@ -173,6 +173,8 @@ def _examples(scene: Scene, run: "Snapshot", step: "DescentAccount") -> Iterator
 def _matrix(title: str, values: Floats, names: Sequence[str]) -> Iterator[Block]:
     cut = f" (its first {_MOST_COLUMNS} columns)" * (len(values) > _MOST_COLUMNS)
     yield Remark(title + cut)
+    sizes = np.sqrt(np.abs(np.diag(values)))
+    values = np.where(np.abs(values) < 1e-12 * np.outer(sizes, sizes), 0, values)  # only rounding
     yield Table(
         names, [Column(names[j], values[j]) for j in range(min(len(values), _MOST_COLUMNS))]
     )

@@ -137,7 +137,7 @@ class ToolBar(QWidget):
 
     def _show_classes(self, scene: Scene) -> None:
         classes, chosen = scene.data.classes, self._tools.label
-        longest = 18 // max(len(classes), 2)
+        longest = (15 if self._tools.tool == "brush" else 28) // max(len(classes), 2)
         self.class_list.setVisible(len(classes) > _CLASS_BUTTONS)
         self.class_list.offer(enumerate(classes), chosen)
         icons = [marker_icon(k, scene.theme.classes[k]) for k in range(len(classes))]

@@ -281,7 +281,10 @@ def _weight_names(scene: Scene, survey: Survey) -> list[str]:
         return ["height at the probe", "rise over one τ", "rise along the second feature"]
     split = problem.design.split
     classes = tuple(split.data.classes[k] for k in split.classes)
-    bias, scaled = problem.design.basis.bias, " (scaled)" * problem.design.scaled
+    bias, scaled = (
+        problem.design.basis.bias,
+        " (scaled)" * (problem.design.scaled and len(classes) <= 2),
+    )
     count = problem.shape[0] * problem.shape[1]
     return [notation.weight_name(j, problem.shape, bias, classes) + scaled for j in range(count)]
 
@@ -294,6 +297,8 @@ def _note(scene: Scene, survey: Survey) -> str:
         parts.append(f"A slice through {through}.")
     elif survey.optimum is None:
         parts.append("There is no optimum.")
+    if landscape.problem.design.scaled and landscape.problem.shape[0] > 1:
+        parts.append("Scaled weights.")
     if landscape.estimated:
         parts.append("Estimated from a sample.")
     clickable = scene.interactive and not scene.local

@@ -251,7 +251,7 @@ class EdgeOnPicture(Picture):
         ]
         over: list[Shape] = [Line(upright(0, low, high), theme.model, 3)]
         if len(model.theta) == 1:
-            tail = np.array([0, low[1] + 0.07 * (high - low)[1]])
+            tail = np.array([0, high[1] - 0.08 * (high - low)[1]])
             over.append(
                 Arrow(tail, tail + np.array([0.15 * (high - low)[0], 0]), theme.model, 2, "w")
             )
