@@ -96,7 +96,7 @@ def test_a_video_ends_on_the_finished_run_in_its_true_colours(qapp, tmp_path):
 
 def test_without_the_extra_a_video_is_refused_with_the_remedy(qapp, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "av", None)
-    with pytest.raises(InputError, match=r"slopewise\[video\]"):
+    with pytest.raises(InputError, match="pip install av"):
         export_picture(finished(), tmp_path / "run.mp4", SIZE)
 
 

@@ -129,7 +129,7 @@ def test_too_large_a_rate_is_marked_explained_and_mended(open_window):
     rate = app.window.algorithm_panel.widgets["rate"]
     assert rate.slider.danger[0] == pytest.approx(rate.scale.share(2))  # the Hessian is I
     app.type_into(rate.entry, "2,5")
-    assert any("α must be below" in note for note in app.window.inspector.result.notes)
+    assert any("α must be below 2;" in note for note in app.window.inspector.result.notes)
     app.finish()
     assert app.view("status").text().startswith("Diverged")
     app.press(app.scene.outlook.notes[0].remedy)

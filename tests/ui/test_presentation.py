@@ -53,9 +53,13 @@ def test_in_a_lesson_the_clicker_turns_pages_and_the_text_grows(open_window):
     present(app)
     assert tutor.pane.prose.height() > 1.3 * height
     assert app.window.inspector.isVisible()  # the page talks about its chart
-    for key in ("PgUp", "PgDown", "PgDown", "PgUp"):
+    explain = app.window.menus.actions["explain"]
+    for key, state in (("PgUp", (0, False)), ("PgDown", (0, True)), ("PgDown", (1, False))):
         app.key(key)
-    assert tutor.number == 1
+        assert (tutor.number, explain.isChecked()) == state
+    lesson = tutor.lesson
+    app.trigger("next-page", 2 * len(lesson.pages))
+    assert (tutor.lesson, tutor.number) == (lesson, len(lesson.pages) - 1)
     app.key("Ctrl+Shift+L")
     assert not app.window.controls.isVisible()
     assert not app.window.inspector.isVisible()

@@ -13,21 +13,25 @@ DIGITS = {"rel": 3e-5, "abs": 2e-6}
 
 
 def tables(app):
-    """The step panel's tables as read off the screen: each a dict of columns."""
-    found = []
+    """The columns of the step panel's tables, by title, as read off the screen."""
+    found = {}
     for table in app.view("step-numbers").document().rootFrame().childFrames():
         assert isinstance(table, QTextTable)
         cells = [
             [table.cellAt(i, j).firstCursorPosition().block().text() for i in range(table.rows())]
             for j in range(1, table.columns())
         ]
-        found.append(
+        found.update(
             {
                 " ".join(head.split()): np.array([number(cell) for cell in rest])
                 for head, *rest in cells
             }
         )
     return found
+
+
+def matrix(columns):
+    return np.array([columns[name] for name in ("θ₀", "θ₁", "θ₂")])
 
 
 def number(text):
@@ -43,7 +47,7 @@ def test_a_calculator_gets_the_digits_of_a_stochastic_step(open_window, model):
     app = open_window("overlapping", model=model, method="sgd", l2=0)
     for _ in range(6):
         app.trigger("step")
-        example, update = tables(app)
+        example = update = tables(app)
         score, y = update["old θ"] @ update["x"], example["y"][0]
         output, slope = {
             "linear": (score, score - y),
@@ -63,8 +67,8 @@ def test_a_calculator_gets_the_digits_of_a_stochastic_step(open_window, model):
 def test_a_calculator_gets_the_digits_of_each_optimiser(open_window, optimizer):
     app = open_window("line", optimizer=optimizer, l2=0.1, scale=False)
     app.trigger("step", 3)
-    _, _, update, *memory = tables(app)
-    x, theta, kept = np.insert(app.data.x, 0, 1, axis=1), update["old θ"], (memory or [{}])[0]
+    update = kept = tables(app)
+    x, theta = np.insert(app.data.x, 0, 1, axis=1), update["old θ"]
     assert update["Σ"] == pytest.approx((x @ theta - app.data.y) @ x, rel=1e-4, abs=5e-3)
     g = update["g"]
     assert g == pytest.approx(update["Σ"] / len(x) + 0.1 * theta * (0, 1), **DIGITS)
@@ -91,9 +95,9 @@ def test_another_notation_shows_the_same_step(
 ):
     app = open_window(generator, cost="sum", rate=0.002)
     app.trigger("step")
-    usual = tables(app)[-1]
+    usual = tables(app)
     app.trigger(f"notation-{notation}")
-    other, rate = tables(app)[-1], shown_rate(app, letter)
+    other, rate = tables(app), shown_rate(app, letter)
     assert rate == (0.001 if notation == "error" else 0.002)
     assert float(app.window.algorithm_panel.widgets["rate"].entry.text()) == rate
     assert other[f"new {weight}"] == pytest.approx(usual["new θ"])
@@ -104,16 +108,16 @@ def test_another_notation_shows_the_same_step(
 
 def test_the_direct_methods_show_their_equations_in_the_users_units(open_window):
     app = open_window("houses", method="exact", scale=False)
-    gram, solution = tables(app)
+    solution = tables(app)
     x = np.insert(app.data.x, 0, 1, axis=1)
-    assert np.array(list(gram.values())) == pytest.approx(x.T @ x)
+    assert matrix(solution) == pytest.approx(x.T @ x)
     assert solution["Xᵀy"] == pytest.approx(app.data.y @ x)
     assert solution["θ"] == pytest.approx([77.4127, 0.2145, -41.0834])
 
     app = open_window("overlapping", method="newton", scale=False, init="zeros")
     app.trigger("step", 2)
-    hessian, update = tables(app)
-    solved = np.linalg.solve(np.array(list(hessian.values())), update["g"])
+    update = tables(app)
+    solved = np.linalg.solve(matrix(update), update["g"])
     assert update["new θ"] == pytest.approx(update["old θ"] - solved, abs=1e-4)
 
 
@@ -212,3 +216,26 @@ def test_a_pinned_run_keeps_its_settings(open_window):
         "α 0.7",
         "α 0.1",
     ]
+
+
+def test_the_models_of_a_race_move_while_it_plays_slowly(open_window):
+    app = open_window("line")
+    app.playback.set_speed(8)
+    app.window.menus.actions["race-rates"].trigger()
+    app.qtbot.waitUntil(
+        lambda: len(app.scene.runs) == 3 and app.run.state.step >= 6, timeout=30_000
+    )
+    for drawn, run in zip(app.scene.models, app.scene.runs, strict=True):
+        recent = run.path[-4:]
+        assert (recent.min(axis=0) <= drawn.theta[0]).all()
+        assert (drawn.theta[0] <= recent.max(axis=0)).all()
+    app.playback.pause()
+    app.trigger("notation-error")
+    assert app.scene.run_names == ["ε 0.1", "ε 0.0125", "ε 0.95"]
+
+
+def test_long_numbers_never_need_sideways_scrolling(open_window):
+    app = open_window()
+    app.finish()
+    assert np.abs(tables(app)["g"]).max() < 1e-4
+    assert app.view("step-numbers").horizontalScrollBar().maximum() == 0

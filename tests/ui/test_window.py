@@ -5,10 +5,13 @@ import textwrap
 
 import numpy as np
 import pytest
-from driver import mask_of
-from PySide6.QtGui import QGuiApplication
+from driver import mask_of, pixels_of
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QGuiApplication, QKeySequence
+from PySide6.QtTest import QTest
 
 from slopewise.data.assemble import assemble
+from slopewise.data.edits import Edit
 from slopewise.data.generators import GENERATORS
 from slopewise.document.document import VIEWS, document_of
 from slopewise.learn.algorithms import MODELS
@@ -169,3 +172,38 @@ def test_an_unexpected_error_is_shown_and_logged_and_the_window_goes_on(
         assert "Traceback" in text
     app.trigger("step")
     assert app.run.state.step == 1
+
+
+def test_what_a_menu_covered_comes_back(open_window, opengl):
+    app = open_window()
+
+    def on_screen():
+        app.qtbot.wait(100)
+        return pixels_of(app.window.screen().grabWindow(0, 260, 120, 330, 300).toImage())
+
+    before, menu = on_screen(), app.window.menus.menu["Train"]
+    menu.popup(QPoint(300, 150))
+    assert not np.array_equal(on_screen(), before)
+    menu.close()
+    app.qtbot.waitUntil(lambda: np.array_equal(on_screen(), before))
+
+
+def test_a_control_with_the_focus_gets_its_own_keys(open_window):
+    app = open_window("line")
+    widgets = app.window.algorithm_panel.widgets
+    for control, key in ((widgets["degree"].slider, "Right"), (widgets["scale"], "Space")):
+        control.setFocus()
+        QTest.keySequence(control, QKeySequence(key))
+        app.settle()
+    settings = app.session.shown.settings
+    assert (settings.degree, settings.scale, app.run.state.step) == (2, False, 0)
+
+
+def test_points_out_of_view_are_counted_until_the_view_is_reset(open_window):
+    app = open_window("line")
+    app.session.edit(Edit(x=np.array([[500.0]]), y=np.zeros(1)), "Add")
+    app.settle()
+    caption = app.window.views.panes["data-2d"].caption
+    assert caption.text().startswith("1 point is out of view")
+    app.key("H")
+    assert "out of view" not in caption.text()

@@ -23,8 +23,8 @@ def _methods(settings: Settings, _rate: float, _limit: float | None) -> list[Set
 
 
 def _rates(settings: Settings, rate: float, limit: float | None) -> list[Settings]:
-    rates = (rate, rate / 8, 0.92 * limit if limit else rate * 8)
-    return [_descending(settings).changed(rate=float(f"{each:.2g}")) for each in rates]
+    rates = (rate, rate / 8, 0.95 * limit if limit else rate * 8)
+    return [_descending(settings).changed(rate=float(f"{each:.3g}")) for each in rates]
 
 
 def _optimizers(settings: Settings, _rate: float, _limit: float | None) -> list[Settings]:
@@ -41,10 +41,11 @@ PRESETS = {
 _SYMBOLS = {"rate": "α", "l2": "λ₂", "l1": "λ₁", "batch_size": "b"}
 
 
-def run_names(entrants: Sequence[Settings]) -> list[str]:
+def run_names(entrants: Sequence[Settings], rate_letter: str = "α") -> list[str]:
     """Each by the settings in which the runs differ."""
     differing = [name for name in OPTION_NAMES if len({_told(s, name) for s in entrants}) > 1]
-    return [", ".join(_told(s, name) for name in differing or ["method"]) for s in entrants]
+    told = ([_told(s, name) for name in differing or ["method"]] for s in entrants)
+    return [", ".join(filter(None, parts)).replace("α", rate_letter) for parts in told]
 
 
 def _told(settings: Settings, name: str) -> str:

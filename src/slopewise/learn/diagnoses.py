@@ -82,10 +82,13 @@ def _place(query: Floats) -> str:
 
 
 def _missing_classes(split: Split) -> Iterator[Note]:
-    for k, name in enumerate(split.data.classes):
-        if k not in split.classes:
-            text = f"Class {name} has no training example, so the model never predicts it."
-            yield Note(text, "Draw some", add_class=k)
+    if missing := [k for k in range(len(split.data.classes)) if k not in split.classes]:
+        names = listed([split.data.classes[k] for k in missing])
+        who, them = (
+            (f"Class {names} has", "it") if len(missing) == 1 else (f"Classes {names} have", "them")
+        )
+        text = f"{who} no training example, so the model never predicts {them}."
+        yield Note(text, "Draw some", add_class=missing[0])
 
 
 def _column_names(stage: Stage) -> Sequence[str]:
@@ -171,11 +174,12 @@ def _rate_too_large(stage: Stage, status: str | None) -> list[Note]:
     if stage.settings.rate is None or schedule == "search":
         return []
     limit = stable_limit(stage) if schedule == "constant" or status == "diverged" else None
-    if limit is not None and rate >= limit:
+    if limit is not None and rate >= limit * (1 - 1e-12):
         effect = "each step overshoots by more than the last"
         if stage.problem.loss == LOGISTIC:
             effect = "the weights bounce around the optimum"
-        text = f"α must be below {figure(round_down(limit, 3))}; at {figure(rate)} {effect}."
+        shown = round_down(limit * (1 + 1e-12), 3)  # or rounding would turn 2 into 1.99
+        text = f"α must be below {figure(shown)}; at {figure(rate)} {effect}."
         return _use_default_rate(stage, text, restart=True)
     if status == "diverged":
         text = f"α = {figure(rate)} is too large for these examples: the steps overshoot and grow."

@@ -2,11 +2,14 @@
 
 import html
 from collections.abc import Iterable
+from functools import cache
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtGui import QAction, QKeyEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
     QBoxLayout,
     QComboBox,
     QFrame,
@@ -45,9 +48,28 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     return result
 
 
+class _OwnKeys(QObject):
+    """Lets a control that has the focus use Space or the arrows, which are otherwise shortcuts."""
+
+    def eventFilter(self, control: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            key = Qt.Key
+            pressed = isinstance(control, QAbstractButton | QComboBox)
+            own = (key.Key_Space,) if pressed else (key.Key_Left, key.Key_Right, key.Key_Home)
+            if event.key() in own and not event.modifiers() & Qt.KeyboardModifier.AltModifier:
+                event.accept()
+        return False
+
+
+@cache
+def _own_keys() -> _OwnKeys:
+    return _OwnKeys(QApplication.instance())
+
+
 def by_tab(widget: W) -> W:
     """It takes the focus by Tab only, so that Space stays Play after a click."""
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    widget.installEventFilter(_own_keys())
     return widget
 
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
+from PySide6.QtCore import QByteArray, QEvent, QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QMainWindow, QWidget
 
@@ -54,6 +54,7 @@ class MainWindow(QMainWindow):
         self.views = ViewGrid(workspace, document.views or views or usual)
         self.transport = Transport(workspace, self.menus.actions)
         self.inspector = Inspector(workspace)
+        self.transport.needs_legend = self._race_table_is_hidden
         self.commands = Commands(self)
         self._lay_out()
         self.filing, self.exporter, self.teaching = Filing(self), Exporter(self), Teaching(self)
@@ -97,6 +98,9 @@ class MainWindow(QMainWindow):
     def refuse(self, message: str) -> None:
         self.banners.say("refusal", message, problem=True)
 
+    def _race_table_is_hidden(self) -> bool:
+        return not self.inspector.race.isVisible()
+
     def _dress(self) -> None:
         dress(self, self.workspace.appearance.theme)
         self._fit_theme()
@@ -110,6 +114,7 @@ class MainWindow(QMainWindow):
 
     def _follow_change(self, document: Document, change: Change) -> None:
         self.banners.dismiss("refusal")
+        self.banners.dismiss_news()
         if change is Change.REPLACE and document.views:
             self.views.arrange(document.views)
         self._show_title()
@@ -134,6 +139,13 @@ class MainWindow(QMainWindow):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         QTimer.singleShot(30, self, self.workspace.start)
+        self.windowHandle().installEventFilter(self)
+
+    def eventFilter(self, _handle: QObject, event: QEvent) -> bool:
+        # Once a child window uses OpenGL, Qt no longer restores what a menu or dialog covered.
+        if event.type() == QEvent.Type.Expose:
+            self.update()
+        return False
 
     def _quit(self) -> None:
         self._quitting = True

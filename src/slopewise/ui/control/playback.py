@@ -35,7 +35,8 @@ class Playback(QObject):
         self.warm = False  # the learning code is ready
         self._wants_to_play = False  # stays on when a run ends, so that an edit wakes it
         self._generation = self._fresh_since = self._shown_generation = 0
-        self._glide: tuple[tuple[Predictor, ...], float, float] | None = None
+        # For each run that is gliding: from which model, since when, and for how long.
+        self._glides: dict[int, tuple[Predictor, float, float]] = {}
         self._foreseen: object = None
         self._ticking = False
         self._timer = QTimer(self, interval=_FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
@@ -66,7 +67,7 @@ class Playback(QObject):
         if restart:
             self._fresh_since = self._generation
         if change is Change.REPLACE:
-            self.frame, self.outlook, self.models, self._glide = None, None, (), None
+            self.frame, self.outlook, self.models, self._glides = None, None, (), {}
             self._jobs.cancel("outlook")
         self.trainer.load(document, self._generation, restart)
         self.switched.emit()
@@ -131,7 +132,7 @@ class Playback(QObject):
 
     def _tick(self) -> None:
         report = self.trainer.take()
-        if report is None and self._glide is None:
+        if report is None and not self._glides:
             self._ticking = False
             if (report := self.trainer.take()) is None:  # it may have come unannounced just now
                 self._timer.stop()
@@ -145,8 +146,12 @@ class Playback(QObject):
     def _accept(self, report: Report) -> None:
         was_playing, before, frame = self.playing, self.frame, report.frame
         self.frame, self._shown_generation, self.warm = frame, report.generation, True
-        if before is None or before.position != frame.position:
-            self._glide = (self.models, time.perf_counter(), report.glide) if report.glide else None
+        if before is None or len(before.runs) != len(frame.runs) or not report.glide:
+            self._glides = {}
+        else:
+            for index, (old, new) in enumerate(zip(before.runs, frame.runs, strict=True)):
+                if old.state.step != new.state.step:
+                    self._glides[index] = (self.models[index], time.perf_counter(), report.glide)
         if self.is_current:
             self._session.follow(frame)
         self._foresee(frame)
@@ -154,16 +159,14 @@ class Playback(QObject):
             self.switched.emit()
 
     def _move_models(self) -> None:
-        targets = tuple(run.model for run in self.frame.runs) if self.frame else ()
-        self.models, self.glided = targets, 1.0
-        if self._glide is None:
-            return
-        origins, began, duration = self._glide
-        share = (time.perf_counter() - began) / duration
-        if between := glide(origins, targets, share):
-            self.models, self.glided = between
-        else:
-            self._glide = None
+        models, self.glided = [run.model for run in self.frame.runs] if self.frame else [], 1.0
+        for index, (origin, began, duration) in list(self._glides.items()):
+            share = (time.perf_counter() - began) / duration
+            if between := glide((origin,), (models[index],), share):
+                (models[index],), self.glided = between
+            else:
+                del self._glides[index]
+        self.models = tuple(models)
 
     def _foresee(self, frame: "Frame") -> None:
         from slopewise.learn.watch.outlook import outlook_of  # the trainer has loaded Numba by now
@@ -196,7 +199,7 @@ def glide(
         or any(a.theta.shape != b.theta.shape for a, b in zip(origins, targets, strict=True))
     ):
         return None
-    eased = share * share * (3 - 2 * share)
+    eased = share * (2 - share)  # quick at first, so that a glide cut short still gets somewhere
     models = tuple(
         target.with_theta(origin.theta + eased * (target.theta - origin.theta))
         for origin, target in zip(origins, targets, strict=True)

@@ -35,6 +35,7 @@ class Ink:
         self, painter: QPainter, theme: Theme, to_pixels: Callable[[Floats], Floats], area: QRectF
     ) -> None:
         self.painter, self.theme, self.to_pixels, self.area = painter, theme, to_pixels, area
+        self._labels: list[QRectF] = []
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def draw(self, shape: Shape) -> None:
@@ -70,6 +71,11 @@ class Ink:
         box.moveLeft(max(area.left(), min(box.left(), area.right() - box.width())))
         box.moveTop(max(area.top(), min(box.top(), area.bottom() - box.height())))
         if bold:
+            for way in (1, -1, 2, -2):  # out of the way of earlier labels
+                if not any(box.intersects(other) for other in self._labels):
+                    break
+                box.moveCenter(QPointF(box.center().x(), centre[1] + way * box.height()))
+            self._labels.append(box)
             painter.fillRect(box, QColor(faded(self.theme.paper, 0.72)))
         painter.setPen(QColor(color))
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)

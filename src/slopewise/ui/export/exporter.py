@@ -170,7 +170,7 @@ class Exporter(QObject):
             share = next(self._task)
         except StopIteration as end:
             self._end()
-            self._window.banners.say(_BANNER, end.value)
+            self._window.banners.say(_BANNER, end.value, news=True)
         except (InputError, MemoryError) as error:
             self._end()
             self._window.refuse(str(error) or "There is not enough memory for this picture.")

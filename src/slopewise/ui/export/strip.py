@@ -4,7 +4,6 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor
 
-from slopewise.document.races import run_names
 from slopewise.ui.control.workspace import Workspace
 from slopewise.ui.export.lettering import Key, Lettering
 from slopewise.ui.export.plates import Plate
@@ -72,8 +71,7 @@ class Strip:
         rest = letters.line(header, self.timeline.quantity, theme.ink, 13, True)
         rest = letters.line(rest.adjusted(8, 0, 0, 0), _moment(scene), theme.soft, 13)
         if len(scene.runs) > 1:
-            names = run_names([run.settings for run in scene.runs])
-            keys = [Key(name.strip(", "), theme.run_color(i)) for i, name in enumerate(names)]
+            keys = [Key(name, theme.run_color(i)) for i, name in enumerate(scene.run_names)]
             letters.legend(rest, keys)
 
     def close(self) -> None:

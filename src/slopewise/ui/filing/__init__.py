@@ -98,7 +98,9 @@ class Filing(QObject):
         for (name, title, credit, act), later in zip(entries, [*following, ""], strict=True):
             self._add(menu, f"sample-{name}", title, act, meaning=credit)
             if credit != later:
-                menu.addAction(no_mnemonic(credit)).setEnabled(False)
+                caption = menu.addAction(no_mnemonic(credit))
+                caption.setEnabled(False)
+                caption.setProperty("caption", True)
                 menu.addSeparator()
 
     def _fill_edit_menu(self, menu: QMenu) -> None:

@@ -32,7 +32,9 @@ class AsideOffers(QObject):
             text = "The points that you changed after this step have been set aside."
         else:
             text = f"Your unsaved work on “{name_of(work)}” has been set aside."
-        self._window.banners.say("aside", text, {"Undo": partial(self._bring_back, work)})
+        self._window.banners.say(
+            "aside", text, {"Undo": partial(self._bring_back, work)}, news=True
+        )
 
     def _follow(self) -> None:
         aside = self._session.aside

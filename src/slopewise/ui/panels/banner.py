@@ -1,5 +1,6 @@
 """One sentence above the views, with buttons that act on it. Never a modal box."""
 
+import time
 from collections.abc import Callable, Mapping
 from functools import partial
 
@@ -16,6 +17,8 @@ from slopewise.ui.widgets import (
     row,
 )
 
+_READING_TIME = 10.0  # seconds
+
 
 class Banners(QWidget):
     """Each has a key: a new banner replaces an older one with the same."""
@@ -26,6 +29,7 @@ class Banners(QWidget):
         self._layout = column(parent=self, spacing=4)
         self._shown: dict[str, QFrame] = {}
         self.texts: dict[str, str] = {}
+        self._news: dict[str, float] = {}
         self.hide()
 
     def say(
@@ -35,11 +39,14 @@ class Banners(QWidget):
         buttons: Mapping[str, Callable[[], object]] | None = None,
         extra: QWidget | None = None,
         problem: bool = False,
+        news: bool = False,
     ) -> None:
-        """A button closes its banner, then acts."""
+        """A button closes its banner, then acts. `news` need not outlast the user's next move."""
         self.dismiss(key)
         banner = self._shown[key] = frame("note" if problem else "banner")
         self.texts[key] = text
+        if news:
+            self._news[key] = time.monotonic()
         layout: QBoxLayout = row(label(text, wrap=True), parent=banner, margins=(11, 4, 4, 4))
         layout.setStretch(0, 1)
         if extra is not None:
@@ -58,9 +65,15 @@ class Banners(QWidget):
     def dismiss(self, key: str) -> None:
         if banner := self._shown.pop(key, None):
             del self.texts[key]
+            self._news.pop(key, None)
             banner.hide()
             banner.deleteLater()
             self.setVisible(bool(self._shown))
+
+    def dismiss_news(self, older_than: float = _READING_TIME) -> None:
+        for key, since in list(self._news.items()):
+            if time.monotonic() - since >= older_than:
+                self.dismiss(key)
 
     def _act(self, key: str, act: Callable[[], object] | None) -> None:
         self.dismiss(key)

@@ -36,9 +36,11 @@ class DataPanel(QFrame):
         self.source = Choice("Data", "Made-up examples to learn from")
         self.source.activated.connect(self._choose_generator)
         self._summary = label(role="small", wrap=True)
+        self._edited = label(role="small")
+        self._edited.setIndent(8)
         self._redraw = IconButton("dice", "New points", "Draw other points, with the next seed", 18)
         self._redraw.clicked.connect(self._next_seed)
-        self.header = row(label("Data", "heading"), None, self._redraw, spacing=0)
+        self.header = row(label("Data", "heading"), self._edited, None, self._redraw, spacing=0)
         layout = column(
             self.header, self.source, self._summary, parent=self, margins=(10, 6, 10, 10)
         )
@@ -74,7 +76,10 @@ class DataPanel(QFrame):
         sizes = [counted(len(data), "point"), counted(data.features, "feature")]
         classes = [counted(len(data.classes), "class", "classes")] * bool(data.classes)
         self._summary.setText(", ".join(sizes + classes))
-        self._summary.setVisible("points" not in controls or document.revision.edit is not None)
+        self._summary.setVisible("points" not in controls)
+        # In the header, so that the first click does not move the controls below.
+        edited = "points" in controls and document.revision.edit is not None
+        self._edited.setText(f"edited: {sizes[0]}" if edited else "")
 
     def _choose_generator(self) -> None:
         if not (key := self.source.key):

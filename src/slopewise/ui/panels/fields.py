@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QWheelEven
 from PySide6.QtWidgets import QLineEdit, QSlider, QStyle, QWidget
 
 from slopewise.learn.wording import figure
-from slopewise.ui.widgets import column, describe, label, row, toggle
+from slopewise.ui.widgets import by_tab, column, describe, label, row, toggle
 
 LABEL_WIDTH = 76
 _NOTCHES = 200
@@ -49,7 +49,7 @@ class Slider(QSlider):
 
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Horizontal)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        by_tab(self)
         self.setMinimumWidth(40)
         self.danger: tuple[float, str] | None = None  # from this share on, in this colour
 

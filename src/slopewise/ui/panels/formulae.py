@@ -43,6 +43,10 @@ def _lines(settings: Settings, notation: Notation) -> list[str]:
     update = [rf"\theta \leftarrow \theta {sign} \alpha\,<g>"]
     if formula := OPTIMIZERS[settings.optimizer].formula:
         update = [line.replace(r"\theta -", rf"\theta {sign}") for line in formula]
+    simple = method == "sgd" and settings.optimizer == "plain" and not settings.l2
+    if settings.model == "perceptron" and simple:  # as the lecture has it, then as a gradient step
+        update.insert(0, r"\theta \leftarrow \theta + \alpha\,<y\,x> \quad \text{if } y s \le 0")
+        update[1] = r"\text{that is, } " + update[1]
     return [*update, "<g> = " + _gradient(settings, notation)]
 
 

@@ -3,7 +3,7 @@
 import time
 from typing import Protocol
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QSizePolicy, QTabWidget, QWidget
 
 from slopewise.ui.control.workspace import Workspace
@@ -12,7 +12,7 @@ from slopewise.ui.panels.race_panel import RacePanel
 from slopewise.ui.panels.result_panel import ResultPanel
 from slopewise.ui.panels.step_panel import StepPanel
 from slopewise.ui.views.scene import Scene
-from slopewise.ui.widgets import column, label, scrolling
+from slopewise.ui.widgets import by_tab, column, label, scrolling
 
 _READABLE = 0.1  # seconds; digits that change faster cannot be read, and text is slow to lay out
 
@@ -37,7 +37,7 @@ class Inspector(QFrame):
             RacePanel(workspace),
         )
         self.tabs = QTabWidget()
-        self.tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        by_tab(self.tabs.tabBar())
         self.tabs.tabBar().setAccessibleName("Explanations")
         self.tabs.setUsesScrollButtons(False)
         self.tabs.setMinimumHeight(120)

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QLayout, QWidget
 
 from slopewise.document.document import MAX_RUNS
-from slopewise.document.races import PRESETS, run_names
+from slopewise.document.races import PRESETS
 from slopewise.learn.wording import figure
 from slopewise.ui.control.session import Change
 from slopewise.ui.control.workspace import Workspace
@@ -62,12 +62,12 @@ class RacePanel(QWidget):
     def show_scene(self, scene: Scene) -> None:
         pinned, can_race = self._session.shown.pinned, scene.settings.model != "local"
         runs = scene.runs if len(scene.runs) > 1 else ()
-        names = run_names([run.settings for run in runs])
+        names = scene.run_names if runs else []
         for index, entrant in enumerate(self.entrants):
             entrant.setVisible(index < len(runs))
         for index, (run, entrant) in enumerate(zip(runs, self.entrants, strict=False)):
             entrant.dot.setPixmap(marker_icon(0, scene.theme.run_color(index)).pixmap(14, 14))
-            entrant.name.setText(names[index].strip(", "))
+            entrant.name.setText(names[index])
             state, loss = run.state, run.score.loss * scene.notation.cost_factor
             loss_text = "≈" * run.score.estimated + figure(loss)
             texts = (loss_text, figure(state.step), figure(state.examples), state.status or "")

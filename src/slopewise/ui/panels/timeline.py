@@ -210,7 +210,9 @@ class Timeline(QWidget):
         if run.curve.test_loss is not None and not self._counts_errors:
             test = self._points(run, run.curve, run.curve.test_loss)
             yield Line(test, theme.warning, 1.6)
-            yield Label(test[-1].clip(low, high), "test", theme.warning, (-20, -12), True)
+            yield Label(
+                test[len(test) // 2].clip(low, high), "test", theme.warning, (14, -12), True
+            )
         for index, each in reversed(list(enumerate(scene.runs))):
             yield Line(self._points(each, each.curve), theme.run_color(index), 2)
         if edits := [leg.first for leg in run.progress.legs[1:]]:

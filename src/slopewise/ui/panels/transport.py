@@ -1,11 +1,13 @@
 """Play, step and speed, beside the timeline."""
 
+import html
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QToolButton, QWidget
 
 from slopewise.data.dataset import counted
 from slopewise.ui.control.workspace import Workspace
@@ -64,7 +66,11 @@ class Transport(QFrame):
             margins=(8, 0, 0, 0),
         )
         header.setStretch(1, 1)
-        plot = column(header, self.timeline, spacing=0)
+        self.needs_legend: Callable[[], bool] = lambda: False
+        self.legend = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True, indent=8)
+        self.legend.hide()
+        plot = column(header, self.legend, self.timeline, spacing=0)
+        plot.setStretch(2, 1)
         row(self.controls, plot, parent=self, margins=(12, 4, 6, 3), spacing=8).setStretch(1, 1)
         workspace.scene_changed.connect(self.show_scene)
         workspace.appearance.changed.connect(self._show_state)
@@ -109,6 +115,14 @@ class Transport(QFrame):
 
     def show_scene(self, scene: Scene) -> None:
         self.timeline.show_scene(scene)
+        names = scene.run_names if len(scene.runs) > 1 and self.needs_legend() else []
+        self.legend.setVisible(bool(names))
+        self.legend.setText(
+            " &nbsp; ".join(
+                f'<nobr style="color:{scene.theme.run_color(index)}">● {html.escape(name)}</nobr>'
+                for index, name in enumerate(names)
+            )
+        )
         self._quantity.setText(self.timeline.quantity)
         self.unit.offer(zip(UNITS, UNITS, strict=True), self.timeline.unit)
         for control in (self.unit, self.log_time, self.log_loss):

@@ -117,10 +117,12 @@ class Teaching(QObject):
             self._window.menus.actions[name].setEnabled(enabled)
 
     def _advance(self, way: int) -> None:
-        if self.in_lesson:
-            self.tutor.turn(way)
-        else:
+        if not self.in_lesson:
             self._window.workspace.playback.step(way)
+        elif way > 0 and self.hall.presenting:
+            self.tutor.click_on()
+        else:
+            self.tutor.turn(way)
 
     def _welcome(self) -> None:
         window = self._window
@@ -129,7 +131,7 @@ class Teaching(QObject):
             "Open a file…": self._open_file,
             "Take a lesson": self._take_first,
         }
-        window.banners.say("welcome", _WELCOME, ways)
+        window.banners.say("welcome", _WELCOME, ways, news=True)
         window.workspace.session.changed.connect(self._follow_change)
         preferences().setValue("welcomed", "yes")
 

@@ -47,6 +47,7 @@ class Hall(QObject):
         window.menus.actions["present"].setChecked(presenting)
         window.menus.actions["stop-presenting"].setEnabled(presenting)
         if presenting:
+            window.banners.dismiss_news(older_than=0)
             self._window_state = window.windowState()
             # A layout that outgrew the window would resize it, and that ends full screen.
             window.setMinimumSize(1, 1)

@@ -95,5 +95,5 @@ def _entries(menu: QMenu, path: str = "") -> Iterator[tuple[str, QAction]]:
     for action in menu.actions():
         if action in submenus:
             yield from _entries(submenus[action], f"{path}{action.iconText()} › ")
-        elif not action.isSeparator():
+        elif not action.isSeparator() and not action.property("caption"):
             yield path + _title_of(action), action

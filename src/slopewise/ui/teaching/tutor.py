@@ -69,6 +69,14 @@ class Tutor(QObject):
         elif pages > 0 and (sequel := self.sequel):
             self.begin(sequel)
 
+    def click_on(self) -> None:
+        """A clicker has one button for going on: it shows the explanation, then the next page."""
+        explain = self._window.menus.actions["explain"]
+        if self.lesson.pages[self.number].explain.strip() and not explain.isChecked():
+            explain.trigger()
+        elif self.number + 1 < len(self.lesson.pages):
+            self.turn(1)
+
     def leave(self) -> None:
         if self._bookmark is None:
             return
@@ -102,7 +110,7 @@ class Tutor(QObject):
         self._staged = self._workspace.session.work.identity
         banners.dismiss("aside")  # points drawn on a page stay in the File menu, unannounced
         if before.unsaved and before.identity is self._bookmark.identity:
-            banners.say("aside", "Your own work comes back when you leave the lesson.")
+            banners.say("aside", "Your own work comes back when you leave the lesson.", news=True)
 
     def _explain(self) -> None:
         self.pane.unfold(self._window.menus.actions["explain"].isChecked())

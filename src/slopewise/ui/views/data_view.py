@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import Signal
 
-from slopewise.data.dataset import Floats
+from slopewise.data.dataset import Floats, counted
 from slopewise.learn.algorithms import LOGISTIC
 from slopewise.learn.wording import figure
 from slopewise.ui.drawing.canvas_3d import Canvas3D, Depth
@@ -54,6 +54,7 @@ class DataView(Pane):
         super().__init__(name, meaning, _FLAT_LAYERS if flat else _SOLID_LAYERS)
         self.picture: Picture | None = None
         self._pixel: Floats | None = None
+        self._stray_count = 0
         self._axes = AxisMenu("Features on the axes", "Edge-on" if flat else "")
         self.axis_menu = self._axes
         self._axes.changed.connect(self.redraw)
@@ -90,9 +91,24 @@ class DataView(Pane):
         self.title.setText(picture.title)
         hint = _HINTS[scene.tool] + ("" if flat else _ORBIT_HINTS[scene.tool == "add"])
         hint = hint if scene.interactive else ""
-        self.set_note(" ".join(filter(None, (picture.note, scene.cloud.note))) or hint)
+        notes = (self._strays(picture), picture.note, scene.cloud.note, picture.key)
+        self.set_note(" ".join(filter(None, notes)) or hint)
         if self._pixel is not None:
             self._read_out(self._pixel)
+
+    def _strays(self, picture: Picture) -> str:
+        scene, canvas = picture.scene, self.canvas
+        moving = scene.run and scene.run.model if picture.follows_model else None
+        if self.has_changed(
+            "strays", scene.cloud, moving, canvas.low.tolist(), canvas.high.tolist()
+        ):
+            places = picture.place(scene.cloud.x, scene.cloud.y)
+            room = (canvas.high - canvas.low) * (canvas.dimensions == 3) / 2  # around the box
+            away = (places < canvas.low - room) | (places > canvas.high + room)
+            self._stray_count = int(away.any(axis=1).sum())
+        what = counted(self._stray_count, "point is", "points are")
+        way = "" if picture.follows_model or not scene.interactive else "; H fits them in"
+        return f"{what} out of view{way}." if self._stray_count else ""
 
     def _choose_picture(self, scene: Scene) -> Picture:
         data, flat = scene.data, self.canvas.dimensions == 2

@@ -171,8 +171,6 @@ class LossView(Pane):
             if index == 0 and flat:
                 yield from self._gradient(scene, survey, points[-1])
             yield Dots(points[-1:], color, 13)
-            if index == 0 and flat and len(path) == 1 and not scene.local:
-                yield Label(points[0], "start", color, (0, 16), bold=True)
 
     def _gradient(self, scene: Scene, survey: Survey, here: Floats) -> Iterator[Shape]:
         run, notation, theme = scene.runs[0], scene.notation, scene.theme

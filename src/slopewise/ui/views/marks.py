@@ -71,7 +71,9 @@ def rings(picture: Picture) -> Iterator[Shape]:
     if run and run.model.classes and "errors" in scene.extras:
         wrong = np.flatnonzero(run.model.wrong(cloud.x, cloud.y))
         wrong = wrong[:: 1 + len(wrong) // _MOST_MARKED]
-        color = faded(theme.wrong, 0.9 if len(wrong) < 40 else 0.55)
+        color = faded(
+            theme.wrong, 0.9 if len(wrong) < 25 else 0.5 if len(picture.axes) == 2 else 0.35
+        )
         yield Dots(picture.place(cloud.x[wrong], cloud.y[wrong]), color, size * 1.45 + 1, RING)
     if len(chosen := scene.selection[scene.selection < len(data)][:2000]):
         yield Dots(picture.place(data.x[chosen], data.y[chosen]), theme.ink, size + 7, RING)
@@ -111,8 +113,10 @@ def weight_arrows(scene: Scene, anchor: Floats, reach: float, columns: slice) ->
         tail, tip = anchor + scale * old, anchor + scale * new
         yield Arrow(anchor, tail, theme.soft, 2, "old w")
         yield Arrow(tail, tip, theme.step, 2.6)
-        yield Label((tail + tip) / 2, change, theme.step, bold=True)
-    shrunk = f"{scale:.2g} {letter}" if scale < 1 else letter
+        middle = (tail + tip) / 2
+        outside = (middle - anchor) / (np.hypot.reduce(middle - anchor) or 1) * 0.16 * reach
+        yield Label(middle + outside, change, theme.step, (0, 0), bold=True)
+    shrunk = f"{letter} (drawn at {100 * scale:.2g}%)" if scale < 1 else letter
     yield Arrow(anchor, anchor + scale * w, theme.model, 2.8, shrunk)
 
 

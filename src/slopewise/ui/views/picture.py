@@ -48,7 +48,8 @@ def level_axis(name: str, low: float, high: float, level: float) -> Axis:
 
 class Picture:
     title = ""
-    note = ""
+    note = ""  # that it is not the whole truth
+    key = ""  # what its colours mean
     trace_label = ""
     equal = False  # one scale on all axes, so that angles are true
     follows_model = False  # the points move as the model learns

@@ -131,6 +131,8 @@ class MapPicture(Picture):
         if not scene.data.classes:
             self._levels = ticks(scene.bounds.low[-1], scene.bounds.high[-1], 9)[0]
             self._traced = self._levels[np.abs(self._levels - scene.bounds.centre[-1]).argmin()]
+            least, most = (figure(end, 3) for end in self._levels[[0, -1]])
+            self.key = f"{scene.data.target_name} runs from blue, {least}, to yellow, {most}."
             self.trace_label = f"ŷ = {figure(self._traced)}"
 
     def trace(self, model: "Predictor", low: Floats, high: Floats) -> list[Floats]:

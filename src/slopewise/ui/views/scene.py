@@ -1,12 +1,13 @@
 """All that the views and read-outs show at one moment."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from slopewise.data.dataset import Dataset, Indices
 from slopewise.data.lazy import lazy
+from slopewise.document.races import run_names
 from slopewise.learn.settings import Settings
 from slopewise.ui.look.theme import Theme, faded
 from slopewise.ui.notation import Notation, notation_of
@@ -78,6 +79,12 @@ class Scene:
     @property
     def run(self) -> "Snapshot | None":
         return self.runs[0] if self.runs else None
+
+    @property
+    def run_names(self) -> list[str]:
+        notation, entrants = self.notation, (run.settings for run in self.runs)
+        shown = [replace(s, rate=s.rate and s.rate * notation.rate_factor) for s in entrants]
+        return run_names(shown, notation.rate)
 
     @property
     def model(self) -> "Predictor | None":
