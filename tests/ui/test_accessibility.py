@@ -31,7 +31,7 @@ def actions_in(menu):
     for action in menu.actions():
         if action in submenus:
             yield from actions_in(submenus[action])
-        elif not action.isSeparator():
+        elif not action.isSeparator() and not action.property("caption"):
             yield action
 
 

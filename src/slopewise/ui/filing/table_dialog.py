@@ -68,9 +68,9 @@ class TableDialog(QDialog):
         self._warning, card = frame("note"), frame("card")
         row(self.problem, parent=self._warning, margins=(11, 8, 11, 8))
         self._pages = QStackedLayout()
+        column(self._pages, parent=card, margins=6)  # first, or a page would open as a window
         self._pages.addWidget(self.rows)
         self._pages.addWidget(self.raw)
-        column(self._pages, parent=card, margins=6)
         self.notes.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._notes_area = scrolling(self.notes)
         right = column(self.reading, card, self._warning, self._notes_area, spacing=8)

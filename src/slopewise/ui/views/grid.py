@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from slopewise.document.document import VIEWS
@@ -37,7 +38,7 @@ class ViewGrid(QWidget):
         self._workspace = workspace
         self.shown: tuple[str, ...] = ()
         self.maximised: str | None = None
-        self._solids_drawn = 0.0
+        self._solids_drawn, self._is_one_row = 0.0, False
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setMinimumSize(320, 220)
         self._layout = QGridLayout(self)
@@ -80,18 +81,33 @@ class ViewGrid(QWidget):
         self.shown, self.maximised = tuple(name for name in VIEWS if name in shown), maximised
         visible = self.visible
         for name, pane in self.panes.items():
-            self._layout.removeWidget(pane)
             pane.setVisible(name in visible)
             pane.maximise.setProperty("glyph", "restore" if name == maximised else "maximise")
-        for name, place in zip(visible, PLACES[len(visible)], strict=True):
-            self._layout.addWidget(self.panes[name], *place)
-        for index in (0, 1):
-            self._layout.setColumnStretch(index, 1)
-            self._layout.setRowStretch(index, 1)
+        self._place()
         paint_icons(self, self._workspace.appearance.theme)
         self._workspace.surveying = any(name.startswith("loss") for name in visible)
         self._workspace.refresh()
         self.rearranged.emit()
+
+    def resizeEvent(self, _event: QResizeEvent) -> None:
+        if self._is_one_row != self._wants_one_row:
+            self._place()
+
+    @property
+    def _wants_one_row(self) -> bool:
+        """In a wide, low space, three views stacked two high would be slivers."""
+        return len(self.visible) == 3 and self.width() > 2.2 * self.height()
+
+    def _place(self) -> None:
+        self._is_one_row = self._wants_one_row
+        places = [(0, j, 2, 1) for j in range(3)] if self._is_one_row else PLACES[len(self.visible)]
+        for pane in self.panes.values():
+            self._layout.removeWidget(pane)
+        for name, place in zip(self.visible, places, strict=True):
+            self._layout.addWidget(self.panes[name], *place)
+        for index in range(3):
+            self._layout.setColumnStretch(index, index < 2 or self._is_one_row)
+            self._layout.setRowStretch(index, index < 2)
 
     def show_scene(self, scene: Scene) -> None:
         playback, now = self._workspace.playback, time.monotonic()
