@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from slopewise.learn.predictor import Predictor
 
 _CLOSING_WAIT = 0.3  # seconds
+_FRAME = 0.012  # seconds
 _IMPORTED_OBJECTS = 30_000
 
 
@@ -43,7 +44,7 @@ class Workspace(QObject):
         self._preview: Predictor | None = None
         self._cloud = Cloud.of(document.data)
         self._bounds = Bounds.around(self._cloud)
-        self._theme = self.appearance.theme
+        self._theme, self._drawn_at = self.appearance.theme, 0.0
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self.refresh_now)
         self.scene = self._scene()
@@ -68,7 +69,9 @@ class Workspace(QObject):
         return self.playback.idle and self.jobs.idle and not self._soon.isActive()
 
     def refresh(self) -> None:
-        self._soon.start()
+        """Soon, but no oftener than the screen: a drag asks at every move of the mouse."""
+        if not self._soon.isActive():
+            self._soon.start(max(0, round(1000 * (self._drawn_at + _FRAME - time.monotonic()))))
 
     def refresh_now(self) -> None:
         self._soon.stop()
@@ -76,6 +79,7 @@ class Workspace(QObject):
         if self.surveying:
             self.surveyor.follow(self.scene)
         self.scene_changed.emit(self.scene)
+        self._drawn_at = time.monotonic()
         _collect_garbage()
 
     def refit(self) -> None:

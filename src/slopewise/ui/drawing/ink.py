@@ -57,7 +57,9 @@ class Ink:
                 path = QPainterPath()
                 for outline in shape.outlines:
                     path.addPolygon(polygon(self.to_pixels(outline)))
+                self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, shape.smooth)
                 self.painter.fillPath(path, QColor(shape.color))
+                self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def text(
         self, centre: Floats, text: str, color: str, bold: bool = False, size: float = LABEL_SIZE

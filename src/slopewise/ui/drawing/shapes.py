@@ -58,6 +58,7 @@ class Patch:
 
     outlines: list[Floats]
     color: str
+    smooth: bool = True  # slow for a large area, and needless under a line
 
 
 @dataclass(frozen=True, eq=False)

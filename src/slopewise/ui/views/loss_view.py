@@ -120,9 +120,10 @@ class LossView(Pane):
                 return [Line(np.column_stack([axes[0], factor * costs]), theme.soft, 2)], []
             colors = [hex_of(color) for color in ramp(theme.depths, np.linspace(1, 0, RINGS))]
             corners = np.array([survey.low, survey.high])[[[0, 0], [0, 1], [1, 1], [1, 0]], [0, 1]]
-            shapes: list[Shape] = [Patch([corners], colors[0])]
+            shapes: list[Shape] = [Patch([corners], colors[0], smooth=False)]
             for (_, outlines), color in zip(survey.rings, colors[1:], strict=True):
-                shapes += [Patch(outlines, color), *(Line(line, edge, 1) for line in outlines)]
+                shapes.append(Patch(outlines, color, smooth=False))
+                shapes += (Line(line, edge, 1) for line in outlines)
             return shapes, []
         if len(axes) == 1:
             axes, costs = (axes[0][::4], np.linspace(0, 1, 9)), np.repeat(costs[::4, None], 9, 1)
