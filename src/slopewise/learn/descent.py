@@ -10,12 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from slopewise.data.dataset import Floats
-from slopewise.learn.algorithms import ADAM, HINGE, PERCEPTRON
+from slopewise.learn.algorithms import ADAM, HINGE, LOGISTIC, PERCEPTRON
 from slopewise.learn.compiled import inlined
-from slopewise.learn.losses import scores_to_slopes, slope_of
+from slopewise.learn.losses import fill_scores_of_width, scores_to_slopes, slope_of, to_slopes
+from slopewise.learn.machine import stack_row
 from slopewise.learn.optimizers import adam_freshness, direction, l1_pull, shrink
 from slopewise.learn.shuffle import example_at
-from slopewise.learn.vectors import add_scaled, dot
+from slopewise.learn.vectors import NARROW, add_scaled, dot
+
+_BLOCK = 32  # rows that stay in the nearest cache
 
 
 class Descent(NamedTuple):
@@ -71,8 +74,11 @@ def step(
     # The gradient, Σ slope · x. From one example alone, it goes straight into θ.
     for j in range(0 if at_once else outputs * width):
         gradient.flat[j] = 0
-    corrects = False
-    for b in range(size):
+    in_order = case.simple and not (case.single or case.shuffled)
+    corrects = in_blocks = in_order and case.loss == LOGISTIC and width > NARROW
+    if in_blocks:
+        _add_in_blocks(x[place : place + size], y[place : place + size], theta, gradient, width)
+    for b in range(0 if in_blocks else size):
         i = example_at(scratch.order, place + b, x, y, width) if case.shuffled else place + b
         if outputs > 1:
             for k in range(outputs):
@@ -98,6 +104,18 @@ def step(
     elif not at_once:
         add_scaled(theta, 0, -alpha * per_example, gradient, 0, width)
     return corrects
+
+
+@inlined
+def _add_in_blocks(x: Floats, y: Floats, theta: Floats, gradient: Floats, width: int) -> None:
+    """The same logistic sum. With many weights, only so are its exponentials vectorised."""
+    slopes = stack_row(_BLOCK)
+    for first in range(0, len(y), _BLOCK):
+        rows = x[first : first + _BLOCK]
+        fill_scores_of_width(theta, rows, slopes, width)
+        to_slopes(LOGISTIC, slopes, y[first : first + _BLOCK])
+        for i in range(len(rows)):
+            add_scaled(gradient, 0, slopes.flat[i], rows, i, width)
 
 
 @inlined

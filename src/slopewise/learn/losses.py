@@ -116,17 +116,17 @@ def count_wrong(loss: int, x: Floats, y: Floats, theta: Floats, scores: Floats, 
 def _fill_scores(theta: Floats, x: Floats, scores: Floats) -> None:
     """Of one output. A constant width lets the compiler do four rows at once."""
     if x.shape[1] == 2:
-        _fill_scores_of_width(theta, x, scores, 2)
+        fill_scores_of_width(theta, x, scores, 2)
     elif x.shape[1] == 3:
-        _fill_scores_of_width(theta, x, scores, 3)
+        fill_scores_of_width(theta, x, scores, 3)
     elif x.shape[1] == 4:
-        _fill_scores_of_width(theta, x, scores, 4)
+        fill_scores_of_width(theta, x, scores, 4)
     else:
-        _fill_scores_of_width(theta, x, scores, x.shape[1])
+        fill_scores_of_width(theta, x, scores, x.shape[1])
 
 
 @inlined
-def _fill_scores_of_width(theta: Floats, x: Floats, scores: Floats, width: int) -> None:
+def fill_scores_of_width(theta: Floats, x: Floats, scores: Floats, width: int) -> None:
     for i in range(len(x)):
         scores.flat[i] = dot(theta, 0, x, i, width)
 
@@ -177,7 +177,7 @@ def total_loss(loss: int, x: Floats, y: Floats, theta: Floats, scores: Floats) -
 
 
 @inlined
-def _to_slopes(loss: int, scores: Floats, y: Floats) -> None:
+def to_slopes(loss: int, scores: Floats, y: Floats) -> None:
     for i in range(len(y)):
         scores.flat[i] = slope_of(loss, scores.flat[i], y[i])
 
@@ -188,9 +188,9 @@ def fill_slopes(loss: int, x: Floats, y: Floats, theta: Floats, slopes: Floats) 
     if len(theta) == 1:
         _fill_scores(theta, x, slopes)
         if loss == LOGISTIC:  # as a constant, so that the exponentials are vectorised
-            _to_slopes(LOGISTIC, slopes, y)
+            to_slopes(LOGISTIC, slopes, y)
         else:
-            _to_slopes(loss, slopes, y)
+            to_slopes(loss, slopes, y)
         return
     for i in range(len(y)):
         for k in range(len(theta)):
