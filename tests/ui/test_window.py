@@ -113,6 +113,9 @@ def test_loss_against_degree_shows_under_and_overfitting(open_window):
     ).T
     assert (np.diff(train) <= 1e-12).all()
     assert test[1] < min(test[0], test[-1]) / 2
+    app.window.algorithm_panel.choose("model", "perceptron")  # other data, so no old curve
+    app.settle()
+    assert all(each.train.accuracy > 0.5 for each in app.window.inspector.fit.fits)
 
 
 @pytest.mark.parametrize("scale", [1e-60, 1e-9, 1e12, 1e60])

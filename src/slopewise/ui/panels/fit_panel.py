@@ -24,6 +24,7 @@ class FitPanel(QWidget):
         self.wanted: str | None = None  # the chart that the user picked
         self.fits: tuple[DegreeFit, ...] = ()
         self._fitted: object = None
+        self._kind: object = None
         self.choice = Choice("Chart", "Which side of the fit to look at")
         self.choice.activated.connect(self._pick)
         self.canvas = Canvas2D(["chart"])
@@ -70,6 +71,10 @@ class FitPanel(QWidget):
         settings = scene.settings.changed(
             degree=max(scene.settings.degree, 10), init="zeros", rate=None
         )
+        # The old curve may stand in after an edit, but not for another model or other data.
+        if (kind := (settings.model, scene.data.classes, scene.bounds)) != self._kind:
+            self._workspace.jobs.cancel("degrees")
+            self._kind, self._fitted, self.fits = kind, None, ()
         if (scene.data, settings) != self._fitted:
             self._fitted = (scene.data, settings)
             self._workspace.jobs.submit("degrees", fits_by_degree(scene.data, settings), self._take)
