@@ -3,6 +3,7 @@
 import os
 import sys
 import traceback
+from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from threading import Condition, Thread
@@ -32,7 +33,8 @@ class Jobs(QObject):
         self._jobs: dict[str, Job] = {}
         self._running: tuple[str, Job] | None = None
         self._news = Condition()
-        self._stopping, self._in_transit = False, 0
+        self._stopping = False
+        self._in_transit: deque[tuple[str, Job]] = deque()  # whose results are on their way
         self._finished_step.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self.worker = Thread(target=self._serve, name=name, daemon=True)
         self.worker.start()
@@ -52,7 +54,11 @@ class Jobs(QObject):
 
     def cancel(self, name: str) -> None:
         with self._news:
-            for other, job in (*self._jobs.items(), *filter(None, [self._running])):
+            for other, job in (
+                *self._jobs.items(),
+                *filter(None, [self._running]),
+                *self._in_transit,
+            ):
                 job.cancelled |= other == name
             self._jobs.pop(name, None)
 
@@ -93,14 +99,14 @@ class Jobs(QObject):
             if over and self._jobs.get(name) is job:
                 del self._jobs[name]
             if result is not None and not self._stopping:
-                self._in_transit += 1
+                self._in_transit.append((name, job))
                 self._finished_step.emit(job, result)
             self._running = None
         return True
 
     def _deliver(self, job: Job, result: object) -> None:
         with self._news:
-            self._in_transit -= 1
+            self._in_transit.popleft()
         if job.cancelled or self._stopping:
             return
         if not isinstance(result, Exception):
