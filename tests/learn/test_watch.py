@@ -1,5 +1,7 @@
 """What the window is told about a run: its pace, its landscape and its frames."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -81,3 +83,15 @@ def test_the_marked_softmax_optimum_is_the_one_that_the_run_reaches():
     anchor = outlook(live).anchor
     live.go_to(10**12)
     assert live.frame().runs[0].theta.ravel() == pytest.approx(anchor, abs=1e-4)
+
+
+def test_a_race_saved_in_mid_stride_reopens_where_each_run_stood():
+    document = example(recipe_of("line")).with_options(tolerance=0)
+    document = replace(document, pinned=(document.settings.changed(method="sgd"),))
+    live = Live.of(document)
+    for _ in range(20):
+        live.player.advance(10**9)
+    steps = [run.state.step for run in live.frame().runs]
+    assert steps[1] < 100 * steps[0]  # SGD is still on its way to the same moment
+    again = Live.of(replace(document, progress=live.frame().progress))
+    assert [run.state.step for run in again.frame().runs] == steps

@@ -14,7 +14,9 @@ class Race:
     def __init__(self, runs: Sequence[Run]) -> None:
         self.runs = tuple(runs)
         self.lead = self.runs[0]
-        self._clock = max(run.state.examples for run in runs)
+        # A race saved in mid-stride has runs that lag. They must not move until it is played.
+        due = (run.stage.leg.examples_at(run.step + 1) - 1 for run in runs if not run.ended)
+        self._clock = min([max(run.state.examples for run in runs), *due])
 
     @classmethod
     def start(cls, revision: Revision, settings: Settings, rivals: Sequence[Settings]) -> "Race":

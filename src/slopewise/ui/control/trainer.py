@@ -143,8 +143,9 @@ class Trainer:
     def _play(self, playing: bool) -> None:
         self._playing, self._clock = playing, time.perf_counter()
         self._credit = 0.7 * playing
-        if self._goal == _FAR:
-            self._goal = self._update_goal = None
+        if self._goal == _FAR and self._live and self._live.player:
+            # Stop here, once every run of a race has come this far.
+            self._goal, self._update_goal = self._live.player.position, None
 
     def _set_speed(self, speed: float | None) -> None:
         self._speed = speed
