@@ -119,7 +119,8 @@ class Live:
     def go_to(self, position: int) -> None:
         """All the way, in one call."""
         if self.player:
-            self.player.rewind_for(position)
+            if position != self.player.position:
+                self.player.rewind_for(position)
             while not self.player.has_reached(position):
                 self.player.advance(position, UNLIMITED)
 
