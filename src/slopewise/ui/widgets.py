@@ -29,9 +29,14 @@ from slopewise.ui.look.theme import Theme
 W = TypeVar("W", bound=QWidget)
 
 
+def tip(text: str) -> str:
+    """A tooltip that shows this text as it is."""
+    return f"<qt>{html.escape(text)}</qt>"
+
+
 def describe(widget: QWidget, name: str, meaning: str = "") -> None:
     widget.setAccessibleName(name)
-    widget.setToolTip(f"<qt>{html.escape(meaning or name)}</qt>")
+    widget.setToolTip(tip(meaning or name))
 
 
 def no_mnemonic(text: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 import traceback
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QFileDialog, QProgressBar
 from slopewise.data.errors import InputError
 from slopewise.document.document import Document
 from slopewise.files.exports import Export
-from slopewise.ui.control.jobs import Jobs
+from slopewise.ui.control.jobs import Jobs, once
 from slopewise.ui.export.dialog import ExportDialog
 from slopewise.ui.export.request import FORMATS, Request, flat, obstacle_to_3d
 from slopewise.ui.export.viewpoint import Viewpoint
@@ -138,7 +138,8 @@ class Exporter(QObject):
             self._jobs.failed.connect(self._workspace.failed)
         notes: list[str] = []
         refusals: list[str] = []
-        self._jobs.submit("table", _written(export, document, path), notes.append, refusals.append)
+        writing = once(lambda: export.writer(document, path) or "")
+        self._jobs.submit("table", writing, notes.append, refusals.append)
         while not self._jobs.idle:
             yield
         if not notes:
@@ -188,10 +189,6 @@ class Exporter(QObject):
             self._bar.destroyed.disconnect(self._forget_bar)
         self._task = self._bar = None
         self._window.banners.dismiss(_BANNER)
-
-
-def _written(export: Export, document: Document, path: Path) -> Iterator[str]:
-    yield export.writer(document, path) or ""
 
 
 def _file_name(title: str) -> str:

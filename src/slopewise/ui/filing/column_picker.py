@@ -8,9 +8,8 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QWidget
 
 from slopewise.files.tables.source import Choices
-from slopewise.ui.filing.plain import tip
 from slopewise.ui.filing.preview import Preview
-from slopewise.ui.widgets import Choice, column, describe, label, row, toggle
+from slopewise.ui.widgets import Choice, column, describe, label, row, tip, toggle
 
 _KEY = Qt.ItemDataRole.UserRole
 

@@ -11,12 +11,11 @@ from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 from slopewise.data.assemble import spell
 from slopewise.files.tables import Column, Table
 from slopewise.files.tables.selection import in_classes
-from slopewise.ui.filing.plain import tip
 from slopewise.ui.filing.point_model import LEFT, RIGHT, TOP, Index, Role
 from slopewise.ui.filing.preview import Preview
 from slopewise.ui.look.appearance import font
 from slopewise.ui.look.theme import Theme, mixed
-from slopewise.ui.widgets import describe
+from slopewise.ui.widgets import describe, tip
 
 ROWS = 100
 _WIDEST, _PADDING = 170, 9

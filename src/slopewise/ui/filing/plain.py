@@ -1,6 +1,5 @@
-"""Text for the window: the user's stays plain, and the reader's names controls, not options."""
+"""The reader's messages for the window, where they name controls and not options."""
 
-import html
 import re
 
 _CONTROLS = (
@@ -13,11 +12,6 @@ _CONTROLS = (
     (r"give y's file with --targets-from", "use File ▸ Open x and y from two files"),
     (r"--(?:separator|encoding|sheet|target)\b", lambda found: f"“{found[0][2:].title()}”"),
 )
-
-
-def tip(text: str) -> str:
-    """A tooltip that shows this text as it is."""
-    return f"<qt>{html.escape(text)}</qt>"
 
 
 def in_controls(message: str) -> str:

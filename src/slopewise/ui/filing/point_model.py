@@ -16,8 +16,8 @@ from slopewise.files.tables.names import listed, quoted
 from slopewise.learn.wording import figure
 from slopewise.ui.control.workspace import Workspace
 from slopewise.ui.drawing.markers import marker_icon
-from slopewise.ui.filing.plain import tip
 from slopewise.ui.look.theme import mixed
+from slopewise.ui.widgets import tip
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole

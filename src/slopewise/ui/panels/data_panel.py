@@ -1,6 +1,5 @@
 """Chooses a generator and turns its knobs."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -9,12 +8,11 @@ from PySide6.QtWidgets import QFrame
 from slopewise.data.dataset import counted
 from slopewise.data.generators import GENERATORS, RECIPE_RANGES, Recipe, recipe_of
 from slopewise.document.document import Document, example
+from slopewise.ui.control.jobs import QUICK_POINTS, once
 from slopewise.ui.control.session import Change
 from slopewise.ui.control.workspace import Workspace
 from slopewise.ui.panels.fields import NumberField, Scale
 from slopewise.ui.widgets import Choice, IconButton, column, label, row
-
-_QUICK_POINTS = 50_000  # more are generated in the background
 
 _KNOBS = {
     "points": ("Points", "m, the number of examples"),
@@ -109,12 +107,12 @@ class DataPanel(QFrame):
             return
         self._asked = recipe = replace(recipe, **{name: value})  # type: ignore[arg-type]
         self._workspace.jobs.cancel("generate")
-        if recipe.points <= _QUICK_POINTS:
+        if recipe.points <= QUICK_POINTS:
             self._take(name, example(recipe))
         else:
             self._show()
             take, refuse = partial(self._take, name), self._workspace.refused.emit
-            self._workspace.jobs.submit("generate", _generated(recipe), take, refuse)
+            self._workspace.jobs.submit("generate", once(partial(example, recipe)), take, refuse)
 
     def _take(self, name: str, made: Document) -> None:
         now, self._asked = self._session.shown, None
@@ -125,10 +123,6 @@ class DataPanel(QFrame):
         change = Change.RESHAPE if same_shape else Change.REPLACE
         document = replace(now, revision=made.revision, recipe=made.recipe)
         self._session.open(document, f"Change the {name}", change=change, gesture=name)
-
-
-def _generated(recipe: Recipe) -> Iterator[Document]:
-    yield example(recipe)
 
 
 def _scale(name: str, least_features: int) -> Scale:

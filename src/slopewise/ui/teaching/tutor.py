@@ -1,6 +1,5 @@
 """Takes the reader through a lesson, and gives their own work back at the end."""
 
-from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -11,6 +10,7 @@ from slopewise.data.generators import Recipe
 from slopewise.document.document import Document
 from slopewise.files.lessons.catalogue import built_in
 from slopewise.files.lessons.lesson import Lesson, Page, Setup
+from slopewise.ui.control.jobs import QUICK_POINTS, once
 from slopewise.ui.control.session import Change
 from slopewise.ui.teaching.hall import Hall
 from slopewise.ui.teaching.lesson_pane import LessonPane
@@ -18,8 +18,6 @@ from slopewise.ui.teaching.staging import Bookmark, stage
 
 if TYPE_CHECKING:
     from slopewise.ui.window import MainWindow
-
-_QUICK_POINTS = 50_000  # more are generated in the background
 
 
 class Tutor(QObject):
@@ -97,8 +95,10 @@ class Tutor(QObject):
         self.pane.show_page(self.lesson, number, self.sequel is not None)
         self.pane.show()
         jobs.cancel("page")
-        if isinstance(setup.source, Recipe) and setup.source.points > _QUICK_POINTS:
-            jobs.submit("page", _made(setup), partial(self._stage, setup), self._window.refuse)
+        if isinstance(setup.source, Recipe) and setup.source.points > QUICK_POINTS:
+            jobs.submit(
+                "page", once(setup.document), partial(self._stage, setup), self._window.refuse
+            )
         else:
             self._stage(setup, setup.document())
 
@@ -120,7 +120,3 @@ class Tutor(QObject):
         goes_on = change in (Change.EDIT, Change.RESHAPE)
         if self._bookmark and self.page.setup.afresh and goes_on and before != self._tuning:
             self._retuned.emit()
-
-
-def _made(setup: Setup) -> Iterator[Document]:
-    yield setup.document()
