@@ -15,7 +15,9 @@ def line_thickness(app):
 def present(app):
     app.key("F5")
     assert app.window.isFullScreen()
-    app.window.windowHandle().setGeometry(app.window.screen().geometry())  # no window manager here
+    screen = app.window.screen().geometry()
+    app.window.windowHandle().setGeometry(screen)  # no window manager here
+    app.qtbot.waitUntil(lambda: app.window.size() == screen.size(), timeout=30_000)
     app.settle()
 
 

@@ -222,13 +222,18 @@ def test_the_models_of_a_race_move_while_it_plays_slowly(open_window):
     app = open_window("line")
     app.playback.set_speed(8)
     app.window.menus.actions["race-rates"].trigger()
-    app.qtbot.waitUntil(
-        lambda: len(app.scene.runs) == 3 and app.run.state.step >= 6, timeout=30_000
-    )
-    for drawn, run in zip(app.scene.models, app.scene.runs, strict=True):
-        recent = run.path[-4:]
-        assert (recent.min(axis=0) <= drawn.theta[0]).all()
-        assert (drawn.theta[0] <= recent.max(axis=0)).all()
+
+    def drawn_at_their_latest_steps():
+        assert len(app.scene.runs) == 3
+        assert app.run.state.step >= 6
+        assert not app.run.ending
+        for drawn, run in zip(app.scene.models, app.scene.runs, strict=True):
+            recent = run.path[-4:]
+            assert (recent.min(axis=0) <= drawn.theta[0]).all()
+            assert (drawn.theta[0] <= recent.max(axis=0)).all()
+
+    # On a busy machine, one frame may bring many steps, and the glide then starts far back.
+    app.qtbot.waitUntil(drawn_at_their_latest_steps, timeout=30_000)
     app.playback.pause()
     app.trigger("notation-error")
     assert app.scene.run_names == ["ε 0.1", "ε 0.0125", "ε 0.95"]
