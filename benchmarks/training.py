@@ -31,12 +31,14 @@ def made_up(rows, features):
 def compare(what, ours, theirs, target=2):
     """The best of a few alternating turns each, so that both meet the same machine."""
     best, began = [np.inf, np.inf], time.perf_counter()
-    for turn in range(200):
+    for _ in range(4):
         for index, work in enumerate((ours, theirs)):
-            start = time.perf_counter()
-            work()
-            best[index] = min(best[index], time.perf_counter() - start)
-        if time.perf_counter() - began > (1.5 if turn > 1 else 20):
+            time.sleep(0.12)  # the other's BLAS threads spin so long before they sleep
+            turn_ends = time.perf_counter() + 0.1
+            while (start := time.perf_counter()) < turn_ends:
+                work()
+                best[index] = min(best[index], time.perf_counter() - start)
+        if time.perf_counter() - began > 8:
             break
     return what, best[1] / best[0], ">=", target, f"{1e3 * best[0]:.3g} ms, {1e3 * best[1]:.3g} ms"
 

@@ -6,7 +6,7 @@ import pytest
 
 from slopewise import fit
 from slopewise.learn import vectors
-from slopewise.learn.basis import summarise
+from slopewise.learn.summary import summarise
 
 
 def test_the_exponential_is_right_to_two_units_in_the_last_place():

@@ -63,7 +63,7 @@ def test_a_large_logistic_landscape_comes_rough_and_ends_exact():
 
 def test_a_squared_landscape_never_looks_at_the_examples(monkeypatch):
     problem, steps = surveyed("line", 50_000)
-    monkeypatch.delattr("slopewise.learn.problem.total_loss")
+    monkeypatch.delattr("slopewise.learn.problem.summed_loss")
     (only,) = steps
     residuals = problem.design.x @ (4, -4) - problem.design.y
     assert only.costs.values[-1, 0] == pytest.approx(np.mean(residuals**2) / 2, rel=1e-12)

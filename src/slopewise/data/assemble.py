@@ -7,6 +7,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from slopewise.data.cores import in_parts
 from slopewise.data.dataset import Dataset, Floats, counted, default_names
 from slopewise.data.errors import InputError
 from slopewise.data.limits import MAX_CLASSES, MAX_MAGNITUDE, check_size
@@ -135,7 +136,9 @@ def _is_present(cell: object) -> bool:
 
 def _is_ordinary(values: Floats) -> bool:
     """No NaN and nothing huge."""
-    return bool(values.min(initial=0) >= -MAX_MAGNITUDE and values.max(initial=0) <= MAX_MAGNITUDE)
+    flat = values.ravel()
+    squares = in_parts(lambda part: float(np.einsum("i,i", flat[part], flat[part])), flat.size, 0.3)
+    return sum(squares) < MAX_MAGNITUDE**2 or bool(np.abs(flat).max() <= MAX_MAGNITUDE)
 
 
 def _complete_rows(x: Floats, y: Floats, names: Sequence[str]) -> tuple[Floats, Floats, str]:

@@ -28,7 +28,7 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 def frozen(values: ArrayLike) -> Floats:
     """A read-only, contiguous float view: safe to share, and one type to compiled code."""
     view = np.ascontiguousarray(values, dtype=np.float64).view()
-    view.flags.writeable = False
+    view.setflags(write=False)
     return view
 
 

@@ -8,7 +8,7 @@ from slopewise.data.dataset import Dataset
 from slopewise.data.edits import Revision
 from slopewise.data.errors import InputError
 from slopewise.data.generators import GENERATORS, Recipe, generate
-from slopewise.learn.settings import Settings
+from slopewise.learn.settings import Settings, settings_of
 
 if TYPE_CHECKING:
     from slopewise.learn.run import Progress
@@ -40,8 +40,8 @@ class Document:
 
 
 def document_of(data: Dataset, title: str = "", **options: Any) -> Document:
-    usual = Settings(model="logistic" if data.classes else "linear")
-    return Document(Revision(data), usual.changed(**options), title)
+    usual = "logistic" if data.classes else "linear"
+    return Document(Revision(data), settings_of({"model": usual, **options}), title)
 
 
 def example(recipe: Recipe) -> Document:

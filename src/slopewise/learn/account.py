@@ -7,7 +7,6 @@ import numpy as np
 from slopewise.data.dataset import Floats, Indices
 from slopewise.learn.algorithms import LOGISTIC, SQUARED
 from slopewise.learn.least_squares import targets_of
-from slopewise.learn.newton import newton_step
 from slopewise.learn.predictor import probabilities
 from slopewise.learn.stage import Stage
 from slopewise.learn.state import PLACE, State
@@ -78,7 +77,7 @@ def account_of(stage: Stage, before: State) -> Account:
         after = stage.as_shown(stage.stepper.advance(before, 1).theta)
         moments = targets_of(design.y, len(theta)).T @ design.x
         return ExactAccount(theta, after, design.gram, moments, shown.l2 / shown.per_example)
-    step = newton_step(stage.problem, before.theta, stage.problem.cost(before.theta))
+    step = stage.stepper.newton(before)
     gradient, hessian = shown.derivatives(theta)
     after, full_step = stage.as_shown(step.theta), stage.as_shown(step.full_step)
     return NewtonAccount(

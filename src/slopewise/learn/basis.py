@@ -13,13 +13,17 @@ from itertools import combinations_with_replacement, groupby
 import numpy as np
 from numpy.typing import NDArray
 
+from slopewise.data.cores import in_parts
 from slopewise.data.dataset import Floats, Indices, frozen
 from slopewise.data.errors import InputError
 from slopewise.data.lazy import lazy
-from slopewise.data.limits import LEAST_RANGE, MAX_CELLS, MAX_MAGNITUDE, MAX_WEIGHTS
-from slopewise.learn.compiled import inlined, inlined_sum, kernel
+from slopewise.data.limits import MAX_CELLS, MAX_MAGNITUDE, MAX_WEIGHTS
+from slopewise.learn.compiled import inlined, kernel
+from slopewise.learn.summary import Summary, summarise
 
-ROUNDING = float(np.finfo(np.float64).eps)
+_SHORT_ROW = 7
+# For compiled code: shift, scale, centre, spread, 1/scale, live/spread, parent, feature.
+Steps = tuple[Floats, Floats, Floats, Floats, Floats, Floats, Indices, Indices]
 _POWERS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -82,12 +86,18 @@ class Basis:
     def live_columns(self) -> NDArray[np.bool_]:
         return self.live[not self.bias :]
 
+    @lazy
+    def steps(self) -> Steps:
+        terms, shift, scale = self.terms, self.shift.copy(), self.scale.copy()  # as one array type
+        gain = self.live / self.spread
+        return shift, scale, self.centre, self.spread, 1 / scale, gain, terms.parent, terms.feature
+
     def expand(self, x: Floats) -> Floats:
         """Rows in the user's units, as the model sees them."""
-        out = np.empty((len(x), self.width))
-        terms, gain = self.terms, self.live / self.spread
-        steps = (self.shift, 1 / self.scale, terms.parent, terms.feature, self.centre, gain)
-        _expand(frozen(x), *steps, np.ones(len(gain)), out)
+        x, out = frozen(x), np.empty((len(x), self.width))
+        size = len(self.live)
+        room = (max(8, 1024 // size), size)
+        in_parts(lambda rows: _expand(x[rows], self.steps, np.empty(room), out[rows]), len(x), size)
         return frozen(out)
 
     def names(self, feature_names: tuple[str, ...]) -> tuple[str, ...]:
@@ -117,59 +127,18 @@ class Basis:
     def carry(self, other: "Basis") -> Floats:
         """θ @ this is the same function in the other basis, less any terms that it lacks."""
         terms, size = self.terms, len(self.live)
-        ratio, offset = other.scale / self.scale, (other.shift - self.shift) / self.scale
-        expanded = np.zeros((size, size))  # each of our monomials, in terms of theirs
-        expanded[0, 0] = 1
-        lower = terms.times.shape[1]
-        with np.errstate(all="ignore"):
-            for j in range(1, size):
-                f, parent = terms.feature[j], expanded[terms.parent[j], :lower]
-                expanded[j, :lower] = offset[f] * parent
-                expanded[j, terms.times[f]] += ratio[f] * parent
-            expanded[:, 0] -= self.centre
-            expanded *= (self.live / self.spread)[:, None]
-            shared = min(size, len(other.live))
-            result = np.zeros((size, len(other.live)))
-            result[:, :shared] = expanded[:, :shared] * (other.spread * other.live)[:shared]
-            result[:, 0] += expanded[:, :shared] @ other.centre[:shared]
-        if not np.abs(result).max() < MAX_MAGNITUDE**2:
+        result = np.zeros((size, len(other.live)))
+        fits = _carry(self.steps, other.steps, terms.times, np.zeros((size, size)), result)
+        if not fits:
             raise InputError("These features are too large or too small for their powers to fit.")
         return result[not self.bias :, not other.bias :]
 
 
+@lru_cache(maxsize=4)
 def raw_basis(features: int, degree: int, bias: bool) -> Basis:
     size = len(monomials(features, degree).factors)
     unshifted = (np.zeros(features), np.ones(features), np.zeros(size), np.ones(size))
     return Basis(degree, bias, *unshifted, np.ones(size, dtype=bool))
-
-
-@dataclass(frozen=True, eq=False)
-class Summary:
-    """Of each column."""
-
-    mean: Floats
-    deviation: Floats
-    low: Floats
-    high: Floats
-
-    @property
-    def reach(self) -> Floats:
-        return np.maximum(-self.low, self.high)
-
-    @property
-    def constant(self) -> NDArray[np.bool_]:
-        return self.high - self.low <= 4 * ROUNDING * self.reach
-
-    def divisor(self) -> Floats:
-        return np.where(
-            self.constant, np.where(self.reach > LEAST_RANGE, self.reach, 1), self.deviation
-        )
-
-
-def summarise(x: Floats) -> Summary:
-    figures = np.zeros((4, x.shape[1]))
-    _summarise(frozen(x), figures)
-    return Summary(*figures)
 
 
 def fit_basis(x: Floats, summary: Summary, degree: int, bias: bool, scaled: bool) -> Basis:
@@ -179,89 +148,82 @@ def fit_basis(x: Floats, summary: Summary, degree: int, bias: bool, scaled: bool
             f"Degree {degree} on {len(x):,} rows makes {len(x) * basis.width:,} values; the limit "
             f"is {MAX_CELLS:,}. Lower the degree."
         )
-    terms = basis.terms
-    live = basis.live.copy()
-    if bias:
-        constant = summary.constant
+    live = basis.live
+    if bias and summary.constant.any():
+        terms, live = basis.terms, live.copy()
         for j in range(1, len(live)):
-            live[j] = live[terms.parent[j]] and not constant[terms.feature[j]]
-    basis = replace(basis, live=live)
-    if not scaled:
-        if degree * math.log10(max(summary.reach.max(), 1)) > math.log10(MAX_MAGNITUDE):
-            raise InputError(f"Powers up to {degree} of these features overflow. Turn scaling on.")
+            live[j] = live[terms.parent[j]] and not summary.constant[terms.feature[j]]
         # Measuring a constant feature from its value passes its part of a model to the bias.
-        return replace(basis, shift=summary.mean * (summary.constant & bias))
+        basis = replace(basis, live=live, shift=summary.mean * summary.constant)
+    if not scaled:
+        if degree > 1 and degree * math.log10(max(*summary.reach, 1)) > math.log10(MAX_MAGNITUDE):
+            raise InputError(f"Powers up to {degree} of these features overflow. Turn scaling on.")
+        return basis
     basis = replace(basis, shift=summary.mean * bias, scale=summary.divisor())
     if degree == 1:
         return basis
     powers = summarise(replace(basis, bias=True).expand(x))
     centre, spread = powers.mean * bias, powers.divisor()
     centre[0] = 0
-    live[1:] &= ~(powers.constant[1:] & bias)
+    live = np.append(True, live[1:] & ~(powers.constant[1:] & bias))
     return replace(basis, centre=centre, spread=spread, live=live)
 
 
 @kernel
-def _expand(
+def _expand(x: Floats, steps: Steps, powers: Floats, out: Floats) -> None:
+    """Goes by blocks of as many rows as `powers` holds, so that short rows make no short loops."""
+    shift, _, centre, _, unscale, gain, parent, feature = steps
+    features, skipped, size = x.shape[1], len(gain) - out.shape[1], len(powers)
+    for first in range(0, len(x), size):
+        rows, into = x[first : first + size], out[first : first + size]
+        arrays = (rows, shift, unscale, centre, gain, powers, into[:, 1 - skipped :])
+        for i in range(len(rows)):
+            into[i, 0] = 1
+            for f in range(features if features > _SHORT_ROW else 0):
+                _standardise(*arrays, i, f)
+        for f in range(0 if features > _SHORT_ROW else features):
+            for i in range(len(rows)):
+                _standardise(*arrays, i, f)
+        for j in range(features + 1, len(gain)):
+            lower, last = powers[:, parent[j]], powers[:, feature[j] + 1]
+            for i in range(len(rows)):
+                power = powers[i, j] = lower[i] * last[i]
+                into[i, j - skipped] = (power - centre[j]) * gain[j]
+
+
+@inlined
+def _standardise(
     x: Floats,
     shift: Floats,
     unscale: Floats,
-    parent: Indices,
-    feature: Indices,
     centre: Floats,
     gain: Floats,
     powers: Floats,
     out: Floats,
+    i: int,
+    f: int,
 ) -> None:
-    features, skipped = x.shape[1], len(gain) - out.shape[1]
-    for i in range(len(x)):
-        out[i, 0] = 1
-        for f in range(features):
-            power = powers[f + 1] = (x[i, f] - shift[f]) * unscale[f]
-            out[i, f + 1 - skipped] = (power - centre[f + 1]) * gain[f + 1]
-        for j in range(features + 1, len(gain)):
-            power = powers[j] = powers[parent[j]] * powers[feature[j] + 1]
-            out[i, j - skipped] = (power - centre[j]) * gain[j]
-
-
-@inlined_sum
-def _summarise_part(x: Floats, j: int, origin: float) -> tuple[float, float, float, float]:
-    """Of one column: its mean less the origin, its sum of squares about the mean, its ends."""
-    total, squares, low, high = 0.0, 0.0, origin, origin
-    for i in range(len(x)):
-        value = x.flat[i * x.shape[1] + j]
-        total += _difference(value, origin)
-        low, high = value if value < low else low, value if value > high else high
-    mean = total / len(x)
-    for i in range(len(x)):
-        squares += _difference(_difference(x.flat[i * x.shape[1] + j], origin), mean) ** 2
-    return mean, squares, low, high
-
-
-@inlined
-def _difference(a: float, b: float) -> float:
-    """Kept apart, so that a sum cannot be regrouped across it and lose its digits."""
-    return a - b
+    power = powers[i, f + 1] = (x[i, f] - shift[f]) * unscale[f]
+    out[i, f] = (power - centre[f + 1]) * gain[f + 1]
 
 
 @kernel
-def _summarise(x: Floats, figures: Floats) -> None:
-    """One pass over memory: parts that fit in the cache are pooled (Chan et al., 1979)."""
-    mean, deviation, low, high = figures[0], figures[1], figures[2], figures[3]
-    rows, columns = x.shape
-    size = max(64, 4096 // columns)
-    for j in range(columns):
-        low[j] = high[j] = x[0, j]
-    for seen in range(0, rows, size):
-        part = x[seen : seen + size]
-        share = len(part) / (seen + len(part))
-        for j in range(columns):
-            middle, squares, least, most = _summarise_part(part, j, x[0, j])
-            deviation[j] += squares + (middle - mean[j]) ** 2 * seen * share
-            mean[j] += (middle - mean[j]) * share
-            low[j], high[j] = min(low[j], least), max(high[j], most)
-    for j in range(columns):
-        mean[j] += x[0, j]
-        # Squares of very small values underflow; the range then stands in for the deviation.
-        tiny = high[j] - low[j] < 1e-150
-        deviation[j] = high[j] - low[j] if tiny else math.sqrt(deviation[j] / rows)
+def _carry(ours: Steps, theirs: Steps, times: Indices, expanded: Floats, result: Floats) -> bool:
+    """False if a number grows too large."""
+    shift, scale, centre, _, _, gain, parent, feature = ours
+    their_shift, their_scale, their_centre, their_spread, _, their_gain, _, _ = theirs
+    expanded[0, 0] = 1  # each of our monomials, in terms of theirs
+    for j in range(1, len(gain)):
+        f = feature[j]
+        ratio, offset = their_scale[f] / scale[f], (their_shift[f] - shift[f]) / scale[f]
+        for k in range(times.shape[1]):
+            expanded[j, k] += offset * expanded[parent[j], k]
+            expanded[j, times[f, k]] += ratio * expanded[parent[j], k]
+    fits = True
+    for j in range(len(gain)):
+        for k in range(min(len(gain), len(their_gain))):
+            value = (expanded[j, k] - (0 if k else centre[j])) * gain[j]
+            result[j, k] += value * (their_spread[k] if their_gain[k] else 0)
+            result[j, 0] += value * their_centre[k]
+            fits &= abs(result[j, k]) < MAX_MAGNITUDE**2 and abs(result[j, 0]) < MAX_MAGNITUDE**2
+    return fits

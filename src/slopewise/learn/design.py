@@ -9,8 +9,11 @@ from slopewise.data.dataset import Dataset, Floats, Indices, counted, frozen, sp
 from slopewise.data.errors import InputError
 from slopewise.data.lazy import lazy
 from slopewise.data.limits import LEAST_RANGE, MAX_WEIGHTS
-from slopewise.learn.basis import Basis, Summary, fit_basis, raw_basis, summarise
+from slopewise.learn.basis import Basis, fit_basis, raw_basis
+from slopewise.learn.cholesky import exceeds
+from slopewise.learn.products import gram
 from slopewise.learn.settings import Settings
+from slopewise.learn.summary import ROUNDING, Summary, summarise
 
 SAMPLE_ROWS = 5_000
 
@@ -55,7 +58,26 @@ class Design:
     @lazy
     def gram(self) -> Floats:
         """XᵀX."""
-        return self.x.T @ self.x
+        return gram(self.x)
+
+    @lazy
+    def noise(self) -> Floats:
+        """How far the rounding of the user's own numbers can move each column, for its size."""
+        basis, summary = self.basis, self.split.summary
+        noise = np.zeros(len(basis.live))
+        if self.scaled and basis.bias:
+            noise[1 : len(basis.shift) + 1] = ROUNDING * summary.reach / basis.scale
+        return noise[not basis.bias :]
+
+    @lazy
+    def is_plainly_independent(self) -> bool:
+        """Of the columns. A quick yes for most data, scaled or not. No says nothing."""
+        if self.scaled and self.noise.max() > 1e-9:
+            return False
+        # More rows only add to XᵀX, so a sample can vouch for all, at the largest they may be.
+        if self.x.size > 2e6 and exceeds(self.sample.gram, 1e-6 * len(self.y) * self.reach**2):
+            return True
+        return exceeds(self.gram, 1e-6 * self.gram.diagonal())
 
     @lazy
     def reach(self) -> Floats:
@@ -63,10 +85,6 @@ class Design:
         summary, basis = self.split.summary, self.basis
         corner = np.maximum(summary.high - basis.shift, basis.shift - summary.low) + basis.shift
         return np.asarray(np.abs(basis.expand(corner[None])[0]) + 1)
-
-    @lazy
-    def largest(self) -> float:
-        return float(self.reach.sum())
 
     @property
     def sample(self) -> "Design":
@@ -139,6 +157,8 @@ def design_of(split: Split, degree: int, bias: bool, scaled: bool) -> Design:
 
 def _check_ranges(split: Split) -> None:
     summary = split.summary
+    if min(summary.deviation.tolist()) >= LEAST_RANGE:
+        return
     ranges = np.where(summary.constant, np.inf, summary.high - summary.low)
     if ranges.min() < LEAST_RANGE:
         raise InputError(

@@ -10,7 +10,7 @@ from slopewise.data.dataset import Floats, counted
 from slopewise.data.limits import MAX_MAGNITUDE
 from slopewise.learn.algorithms import HINGE, LOGISTIC, PERCEPTRON, SQUARED
 from slopewise.learn.design import Split
-from slopewise.learn.least_squares import factors_of, is_plainly_independent
+from slopewise.learn.least_squares import factors_of
 from slopewise.learn.local import FAR, LocalLines, LocalModel
 from slopewise.learn.pace import narrowness, stable_limit, steps_needed
 from slopewise.learn.rule import default_rate, is_noisy, round_down
@@ -110,7 +110,7 @@ def _constant_columns(stage: Stage) -> Iterator[Note]:
 
 def _rank(stage: Stage) -> Iterator[Note]:
     problem = stage.problem
-    if problem.penalised or problem.loss == PERCEPTRON or is_plainly_independent(problem.design):
+    if problem.penalised or problem.loss == PERCEPTRON or problem.design.is_plainly_independent:
         return
     design = problem.design.twin(scaled=True)
     live = design.basis.live_columns

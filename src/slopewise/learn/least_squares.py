@@ -6,9 +6,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from slopewise.data.dataset import Floats
-from slopewise.learn.basis import ROUNDING
 from slopewise.learn.design import Design
+from slopewise.learn.products import moments
 from slopewise.learn.refinement import residual_moments
+from slopewise.learn.summary import ROUNDING
 
 _WELL_CONDITIONED = 1e4  # of XᵀX; below it, forming XᵀX costs no digit that matters
 _BLOCK_VALUES = 2**17
@@ -72,14 +73,6 @@ def least_squares(design: Design) -> Floats:
     return theta
 
 
-def is_plainly_independent(design: Design) -> bool:
-    """A quick yes for most data, scaled or not. No says nothing."""
-    sizes = np.sqrt(np.diag(design.gram))
-    if not sizes.all() or _noise(design).max() > 1e-9:
-        return False
-    return bool(np.linalg.eigvalsh(design.gram / np.outer(sizes, sizes))[0] > 1e-6)
-
-
 def targets_of(y: Floats, outputs: int) -> Floats:
     return y[:, None] if outputs == 1 else (y[:, None] == np.arange(outputs)).astype(np.float64)
 
@@ -88,26 +81,17 @@ def _factorise(design: Design) -> Factors:
     norms = np.sqrt(np.diag(design.gram))
     norms = np.where(norms > 0, norms, 1)
     curvatures, axes = np.linalg.eigh(design.gram / np.outer(norms, norms))
-    if curvatures[0] * _WELL_CONDITIONED > curvatures[-1] and _noise(design).max() < 1e-6:
+    if curvatures[0] * _WELL_CONDITIONED > curvatures[-1] and design.noise.max() < 1e-6:
         singular = np.sqrt(curvatures)
-        moments = design.x.T @ targets_of(design.y, design.split.outputs)
-        left = axes.T @ (moments / norms[:, None]) / singular[:, None]
+        pulls = moments(design.x, targets_of(design.y, design.split.outputs))
+        left = axes.T @ (pulls / norms[:, None]) / singular[:, None]
         return Factors(singular[:, None] * axes.T * norms, left, norms, singular, axes.T, left)
     root, image = _triangulate(design)
     u, singular, axes = np.linalg.svd(root / norms)
-    counts = singular > np.abs(axes[: len(singular)]) @ _noise(design) + 32 * ROUNDING * singular[0]
+    counts = singular > np.abs(axes[: len(singular)]) @ design.noise + 32 * ROUNDING * singular[0]
     order = np.concatenate([np.argsort(~counts, kind="stable"), range(len(counts), len(axes))])
     left = (u.T @ image)[counts]
     return Factors(root, image, norms, singular[counts], axes[order.astype(np.intp)], left)
-
-
-def _noise(design: Design) -> Floats:
-    """How far the rounding of the user's own numbers can move each column, for its size."""
-    basis, summary = design.basis, design.split.summary
-    noise = np.zeros(len(basis.live))
-    if design.scaled and basis.bias:
-        noise[1 : len(basis.shift) + 1] = ROUNDING * summary.reach / summary.divisor()
-    return noise[not basis.bias :]
 
 
 def _triangulate(design: Design) -> tuple[Floats, Floats]:

@@ -6,13 +6,17 @@ for classes, 0 or 1; the perceptron and the SVM read those as −1 and +1.
 
 import math
 
+import numpy as np
+
+from slopewise.data.cores import in_parts
 from slopewise.data.dataset import Floats
 from slopewise.learn.algorithms import HINGE, LOGISTIC, PERCEPTRON, SQUARED
-from slopewise.learn.compiled import inlined, inlined_sum, kernel
+from slopewise.learn.compiled import called, inlined, inlined_sum, kernel
+from slopewise.learn.lanes import store
 from slopewise.learn.machine import stack_row
-from slopewise.learn.vectors import dot, exp
+from slopewise.learn.vectors import NARROW, dot, exp, four_dots, fours_in, last_weights, shortfall
 
-_BLOCK = 512  # rows; 2 to this power must be finite
+BLOCK = 512  # rows; 2 to this power must be finite
 
 
 @inlined
@@ -31,7 +35,7 @@ def slope_of(loss: int, score: float, target: float) -> float:
         return score - target
     sign = 2 * target - 1
     if loss == LOGISTIC:
-        return -sign / (1 + exp(sign * score))  # h − y, without the cancellation
+        return -shortfall(score, sign)  # h − y, without the cancellation
     if loss == PERCEPTRON:
         return -sign if sign * score <= 0 else 0.0
     return -sign if sign * score < 1 else 0.0
@@ -96,7 +100,7 @@ def _is_outscored(loss: int, scores: Floats, label: float) -> bool:
     return rivals > 1
 
 
-@inlined
+@called
 def count_wrong(loss: int, x: Floats, y: Floats, theta: Floats, scores: Floats, most: int) -> int:
     """The examples that θ gets wrong; the count stops at `most`."""
     wrong = 0
@@ -112,22 +116,30 @@ def count_wrong(loss: int, x: Floats, y: Floats, theta: Floats, scores: Floats, 
     return wrong
 
 
-@inlined
-def _fill_scores(theta: Floats, x: Floats, scores: Floats) -> None:
+@called
+def fill_scores(loss: int, theta: Floats, x: Floats, scores: Floats) -> None:
     """Of one output. A constant width lets the compiler do four rows at once."""
     if x.shape[1] == 2:
-        fill_scores_of_width(theta, x, scores, 2)
+        fill_scores_of_width(loss, theta, x, scores, 2, 0)
     elif x.shape[1] == 3:
-        fill_scores_of_width(theta, x, scores, 3)
+        fill_scores_of_width(loss, theta, x, scores, 3, 0)
     elif x.shape[1] == 4:
-        fill_scores_of_width(theta, x, scores, 4)
+        fill_scores_of_width(loss, theta, x, scores, 4, 0)
     else:
-        fill_scores_of_width(theta, x, scores, x.shape[1])
+        fill_scores_of_width(loss, theta, x, scores, x.shape[1], fours_in(x.shape[1]))
 
 
 @inlined
-def fill_scores_of_width(theta: Floats, x: Floats, scores: Floats, width: int) -> None:
-    for i in range(len(x)):
+def fill_scores_of_width(
+    loss: int, theta: Floats, x: Floats, scores: Floats, width: int, fours: int
+) -> None:
+    done = 0
+    # At a kink, a score's last digit decides, so it must be the one that a single step finds.
+    if width > NARROW and loss in (SQUARED, LOGISTIC):
+        done, ends = len(x) - len(x) % 4, last_weights(theta, width)
+        for i in range(0, done, 4):
+            store(scores, i, four_dots(theta, x, i, width, fours, ends))
+    for i in range(done, len(x)):
         scores.flat[i] = dot(theta, 0, x, i, width)
 
 
@@ -154,17 +166,37 @@ def _softness(scores: Floats, count: int) -> float:
     return math.log1p(scores[0])
 
 
+@inlined
+def block_loss(loss: int, scores: Floats, y: Floats) -> tuple[float, int]:
+    """Of one output, from its scores, which are used up."""
+    total, wrong = _sum_losses(loss, scores, y)
+    return total + (_softness(scores, len(y)) if loss == LOGISTIC else 0.0), wrong
+
+
+def pass_work(loss: int, theta: Floats) -> float:
+    """Rough nanoseconds for each example, to sum the losses or the gradient."""
+    return 0.3 * theta.size + (loss == LOGISTIC) * (2 if len(theta) == 1 else 8 * len(theta))
+
+
+def summed_loss(loss: int, x: Floats, y: Floats, theta: Floats) -> tuple[float, int]:
+    """The sum of the losses, and how many examples are wrong."""
+
+    def of_part(rows: slice) -> tuple[float, int]:
+        return _sum_part(loss, x[rows], y[rows], theta, np.empty(len(theta)))
+
+    totals, wrongs = zip(*in_parts(of_part, len(y), pass_work(loss, theta)), strict=True)
+    return sum(totals), sum(wrongs)
+
+
 @kernel
-def total_loss(loss: int, x: Floats, y: Floats, theta: Floats, scores: Floats) -> tuple[float, int]:
-    """The sum of the losses, and how many examples are wrong. `scores` is scratch space."""
+def _sum_part(loss: int, x: Floats, y: Floats, theta: Floats, scores: Floats) -> tuple[float, int]:
     total, wrong = 0.0, 0
-    block = stack_row(_BLOCK)[0]
-    for first in range(0, len(y), _BLOCK):  # in parts, so that rounding does not build up
-        part, last = 0.0, min(first + _BLOCK, len(y))
+    block = stack_row(BLOCK)[0]
+    for first in range(0, len(y), BLOCK):  # in parts, so that rounding does not build up
+        part, last = 0.0, min(first + BLOCK, len(y))
         if len(theta) == 1:
-            _fill_scores(theta, x[first:last], block)
-            part, mistakes = _sum_losses(loss, block, y[first:last])
-            part += _softness(block, last - first) if loss == LOGISTIC else 0.0
+            fill_scores(loss, theta, x[first:last], block)
+            part, mistakes = block_loss(loss, block, y[first:last])
             wrong += mistakes
         else:
             for i in range(first, last):
@@ -178,38 +210,25 @@ def total_loss(loss: int, x: Floats, y: Floats, theta: Floats, scores: Floats) -
 
 @inlined
 def to_slopes(loss: int, scores: Floats, y: Floats) -> None:
-    for i in range(len(y)):
-        scores.flat[i] = slope_of(loss, scores.flat[i], y[i])
+    if loss == LOGISTIC:  # as a constant, so that the exponentials are vectorised
+        for i in range(len(y)):
+            scores.flat[i] = slope_of(LOGISTIC, scores.flat[i], y[i])
+    else:
+        for i in range(len(y)):
+            scores.flat[i] = slope_of(loss, scores.flat[i], y[i])
 
 
 @kernel
 def fill_slopes(loss: int, x: Floats, y: Floats, theta: Floats, slopes: Floats) -> None:
     """Each example's slope for each output."""
     if len(theta) == 1:
-        _fill_scores(theta, x, slopes)
-        if loss == LOGISTIC:  # as a constant, so that the exponentials are vectorised
-            to_slopes(LOGISTIC, slopes, y)
-        else:
-            to_slopes(loss, slopes, y)
+        fill_scores(loss, theta, x, slopes)
+        to_slopes(loss, slopes, y)
         return
     for i in range(len(y)):
         for k in range(len(theta)):
             slopes[i, k] = dot(theta, k, x, i, x.shape[1])
         scores_to_slopes(loss, slopes[i], y[i])
-
-
-@kernel
-def weigh_by_curvature(x: Floats, slopes: Floats, k: int, weighted: Floats) -> None:
-    """Each row times √(h(1 − h)), for the logistic loss, whose slope is ±h or ±(1 − h)."""
-    roots, width = stack_row(_BLOCK)[0], x.shape[1]
-    for first in range(0, len(x), _BLOCK):
-        count = min(_BLOCK, len(x) - first)
-        for i in range(count):
-            size = abs(slopes.flat[(first + i) * slopes.shape[1] + k])
-            roots[i] = math.sqrt(size * (1 - size))
-        for i in range(count):
-            for j in range((first + i) * width, (first + i + 1) * width):
-                weighted.flat[j] = roots[i] * x.flat[j]
 
 
 @kernel

@@ -7,8 +7,8 @@ import numpy as np
 
 from slopewise.data.dataset import Floats
 from slopewise.learn.algorithms import SQUARED
-from slopewise.learn.basis import ROUNDING
 from slopewise.learn.problem import Problem
+from slopewise.learn.summary import ROUNDING
 
 _ENOUGH_DROP = 1e-4
 _LONGEST_STEP = 1e4  # in scores; where J is flat, the bowl's bottom is absurdly far away
@@ -23,14 +23,21 @@ class NewtonStep:
     hessian: Floats  # in the coordinates that the step was solved in
 
 
-def newton_step(problem: Problem, theta: Floats, cost: float) -> NewtonStep:
+def newton_step(problem: Problem, theta: Floats, rough: bool = False) -> NewtonStep:
+    """`rough` is for a run that goes on to the optimum, which the Hessian's digits do not move."""
     if not problem.design.needs_centring:
-        return damped_step(problem, theta, cost, problem.cost, *problem.derivatives(theta))
+
+        def cost_at(moved: Floats) -> float:
+            if score_change(problem, moved - theta) < 1e-6:  # no step is likely to follow
+                return problem.cost(moved)
+            return problem.cost_before_derivatives(moved, rough)
+
+        cost = problem.cost_before_derivatives(theta, rough)
+        return damped_step(problem, theta, cost, cost_at, *problem.derivatives(theta, rough))
     # The step is the same in any coordinates, and in these the Hessian keeps its digits.
     centred = problem.centred
     into_bias = np.outer(centred.design.basis.centre, 1 - problem.is_weight[0])
-    start = theta + theta @ into_bias
-    step = newton_step(centred, start, centred.cost(start))
+    step = newton_step(centred, theta + theta @ into_bias)
     after, full_step = (each - each @ into_bias for each in (step.theta, step.full_step))
     return replace(step, theta=after, cost=problem.cost(after), full_step=full_step)
 
@@ -67,17 +74,20 @@ def score_change(problem: Problem, step: Floats) -> float:
     return float((np.abs(step) @ problem.design.reach).max())
 
 
+def stiffened(hessian: Floats, flat: Floats) -> Floats:
+    """Curvature where J has none keeps a step out of those directions."""
+    return hessian + (flat.T * (flat**2 @ hessian.diagonal())) @ flat if len(flat) else hessian
+
+
 def _bowl_bottom(
     theta: Floats, gradient: Floats, hessian: Floats, l1: Floats, flat: Floats
 ) -> Floats:
-    if len(flat) and not l1.any():
-        # Curvature where J has none keeps the step out of those directions.
-        hessian = hessian + (flat.T * (flat**2 @ np.diag(hessian))) @ flat
-    sizes = np.sqrt(np.diag(hessian))
-    sizes = np.where(sizes > 1e-100, sizes, 1e-100)
-    bowl = hessian / np.outer(sizes, sizes)
-    bowl[np.diag_indices_from(bowl)] = 1 + (64 if l1.any() else 4) * len(theta) * ROUNDING
-    if not l1.any():
+    sparse = l1.any()
+    hessian = hessian if sparse else stiffened(hessian, flat)
+    sizes = np.fmax(np.sqrt(hessian.diagonal()), 1e-100)
+    bowl = hessian / (sizes * sizes[:, None])
+    bowl.flat[:: len(bowl) + 1] = 1 + (64 if sparse else 4) * len(theta) * ROUNDING
+    if not sparse:
         return np.linalg.solve(bowl, -gradient / sizes) / sizes
     return _lasso_bottom(theta * sizes, gradient / sizes, bowl, l1 / sizes) / sizes - theta
 

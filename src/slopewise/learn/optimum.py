@@ -7,17 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from slopewise.data.dataset import Floats
+from slopewise.learn import cholesky
 from slopewise.learn.algorithms import HINGE, LOGISTIC, PERCEPTRON, SQUARED
-from slopewise.learn.basis import ROUNDING
+from slopewise.learn.curvature import logistic_sums
 from slopewise.learn.least_squares import (
     factors_of,
-    is_plainly_independent,
     least_squares,
     targets_of,
 )
-from slopewise.learn.newton import NewtonStep, damped_step, newton_step, score_change
+from slopewise.learn.newton import NewtonStep, damped_step, newton_step, score_change, stiffened
 from slopewise.learn.problem import Problem
 from slopewise.learn.separation import margins, separates_all, separating_direction
+from slopewise.learn.summary import ROUNDING
 
 _MOST_STEPS = 200
 _LARGEST_PILOT = 100_000
@@ -58,11 +59,12 @@ def separation_of(problem: Problem) -> Separated | None:
     rows = 200 + 20 * problem.is_weight.size
     while 2 * rows < problem.rows and rows < _LARGEST_PILOT:
         pilot = problem.design.pilot(rows)
-        full_rank = factors_of(pilot).rank == problem.design.basis.live_columns.sum()
+        live = problem.design.basis.live_columns
+        full_rank = pilot.is_plainly_independent or factors_of(pilot).rank == live.sum()
         if full_rank and _overlaps(replace(problem, design=pilot, per_example=1 / rows)):
             return None
         rows *= 8
-    if problem not in _answers and is_plainly_independent(problem.design) and _overlaps(problem):
+    if problem not in _answers and problem.design.is_plainly_independent and _overlaps(problem):
         return None
     answer = optimum_of(problem)
     return answer if isinstance(answer, Separated) else None
@@ -72,12 +74,16 @@ def _overlaps(problem: Problem) -> bool:
     """True only with proof. A Newton step that moves no score by 1 gives every example a
     positive weight under which the classes balance exactly, so no hyperplane can part them."""
     theta = np.zeros(problem.shape)
-    cost = problem.cost(theta)
     for _ in range(12):
-        step = newton_step(problem, theta, cost)
-        theta, cost = step.theta, step.cost
-        if np.abs(problem.design.x @ step.full_step.T).max() < 0.2:
-            return problem.shape[0] > 1 or not _is_doubtful(step)
+        _, gradient, hessian = logistic_sums(problem.design, theta, rough=False)
+        hessian = stiffened(hessian, problem.flat_directions)
+        if (step := cholesky.solve(hessian, gradient.ravel())) is None:
+            return False
+        step = step.reshape(theta.shape)
+        # Between two of k classes, the changes of both scores count.
+        if np.abs(problem.design.x @ step.T).max() < (0.9 if len(theta) == 1 else 0.45):
+            return cholesky.exceeds(hessian, 1e-10 * hessian.diagonal())
+        theta = theta - step
     return False
 
 
@@ -119,7 +125,7 @@ def _least_squares(problem: Problem) -> Optimum:
         theta = np.zeros(problem.shape)
         cost = problem.cost(theta)
         for count in range(_MOST_STEPS):  # the first solves it; the others take out the rounding
-            step = newton_step(problem, theta, cost)
+            step = newton_step(problem, theta)
             theta, fell, cost = step.theta, step.cost < cost, step.cost
             if count >= 2 and not fell:
                 break
@@ -136,9 +142,9 @@ def _most_likely(problem: Problem) -> Optimum | Separated:
     design, theta = problem.design, np.zeros(problem.shape)
     if problem.sample is not problem and isinstance(rough := optimum_of(problem.sample), Optimum):
         theta = rough.theta
-    cost, direction = problem.cost(theta), None
+    direction = None
     for count in range(_MOST_STEPS):
-        step = newton_step(problem, theta, cost)
+        step = newton_step(problem, theta, rough=True)
         theta, cost = step.theta, step.cost
         arrived = has_arrived(problem, step)
         if not problem.penalised:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from slopewise.data.dataset import Floats
 from slopewise.learn.algorithms import LOGISTIC, PERCEPTRON, PLAIN, SQUARED
 from slopewise.learn.compiled import inlined, kernel
-from slopewise.learn.descent import Case, Descent, Scratch, step
+from slopewise.learn.descent import UNSUMMED, Case, Descent, Scratch, step
 from slopewise.learn.losses import count_wrong
 from slopewise.learn.machine import stack_row
 from slopewise.learn.shuffle import fill_order
@@ -39,6 +39,7 @@ def descend(
     rule: Descent,
     steps: int,
     updates: int,
+    summed: int,
 ) -> None:
     """Take `steps` steps in place, or fewer if `updates` updates come first."""
     outputs = len(theta)
@@ -58,14 +59,15 @@ def descend(
         # The same loop each time: constants let the compiler strip it down for common cases.
         common = (x, y, theta, memory, counters, scratch, rule, most_steps, most_updates)
         loss, shuffled, width = rule.loss, rule.seed >= 0, theta.shape[1]
+        in_order = simple and not (shuffled or summed)
         if simple and rule.batch_size == 1:
-            found = _by_width(*common, Case(loss, shuffled, True, True, width))
-        elif simple and not shuffled and loss == SQUARED:
-            found = _by_width(*common, Case(SQUARED, False, False, True, width))
-        elif simple and not shuffled and loss == LOGISTIC:
-            found = _by_width(*common, Case(LOGISTIC, False, False, True, width))
+            found = _by_width(*common, Case(loss, shuffled, True, True, width, UNSUMMED))
+        elif in_order and loss == SQUARED:
+            found = _by_width(*common, Case(SQUARED, False, False, True, width, UNSUMMED))
+        elif in_order and loss == LOGISTIC:
+            found = _by_width(*common, Case(LOGISTIC, False, False, True, width, UNSUMMED))
         else:
-            found = _within_pass(*common, Case(loss, shuffled, False, simple, width))
+            found = _within_pass(*common, Case(loss, shuffled, False, simple, width, summed))
         stepped, updated, place = found
 
         steps -= stepped
@@ -108,12 +110,13 @@ def _by_width(
         near[0, j], gradient[0, j] = theta[0, min(j, case.width - 1)], 0
     local = Scratch(gradient, scratch.slopes, scratch.order, scratch.order_lap)
     common = (x, y, near, memory, counters, local, rule, steps, updates)
+    loss, shuffled, single = case.loss, case.shuffled, case.single
     if case.width == 2:
-        found = _within_pass(*common, Case(case.loss, case.shuffled, case.single, True, 2))
+        found = _within_pass(*common, Case(loss, shuffled, single, True, 2, UNSUMMED))
     elif case.width == 3:
-        found = _within_pass(*common, Case(case.loss, case.shuffled, case.single, True, 3))
+        found = _within_pass(*common, Case(loss, shuffled, single, True, 3, UNSUMMED))
     else:
-        found = _within_pass(*common, Case(case.loss, case.shuffled, case.single, True, 4))
+        found = _within_pass(*common, Case(loss, shuffled, single, True, 4, UNSUMMED))
     for j in range(NARROW):
         if j < case.width:
             theta[0, j], scratch.gradient[0, j] = near[0, j], gradient[0, j]

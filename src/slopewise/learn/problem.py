@@ -1,6 +1,8 @@
 """The cost J(θ) of one model on one data set, with its derivatives."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -9,10 +11,13 @@ from slopewise.data.dataset import Dataset, Floats, Indices, frozen
 from slopewise.data.errors import InputError
 from slopewise.data.lazy import lazy
 from slopewise.learn.algorithms import LOGISTIC, SQUARED
+from slopewise.learn.curvature import Sums, logistic_sums
 from slopewise.learn.design import Design, design_of, split_of
-from slopewise.learn.least_squares import factors_of, is_plainly_independent, targets_of
-from slopewise.learn.losses import fill_slopes, total_loss, weigh_by_curvature
+from slopewise.learn.least_squares import factors_of
+from slopewise.learn.losses import fill_slopes, summed_loss
 from slopewise.learn.settings import Settings
+
+T = TypeVar("T")
 
 SVM_L2 = 0.01  # under the mean cost
 _BLOCK_VALUES = 2**15
@@ -78,7 +83,8 @@ class Problem:
 
     def losses(self, theta: Floats) -> tuple[float, int]:
         """The sum of the losses, and the number of examples that θ gets wrong."""
-        return total_loss(self.loss, self.design.x, self.design.y, theta, np.empty(len(theta)))
+        x, y = self.design.x, self.design.y
+        return self._latest(theta, "losses", lambda: summed_loss(self.loss, x, y, theta))
 
     def cost(self, theta: Floats) -> float:
         return self.losses(theta)[0] * self.per_example + self.penalty(theta)
@@ -99,28 +105,48 @@ class Problem:
         total = sum(self.slopes(theta, rows).T @ self.design.x[rows] for rows in self.blocks())
         return total * self.per_example + self.l2 * self.is_weight * theta
 
-    def derivatives(self, theta: Floats) -> tuple[Floats, Floats]:
+    def derivatives(self, theta: Floats, rough: bool = False) -> tuple[Floats, Floats]:
         """The gradient and the Hessian, for θ laid out flat, of a squared or logistic cost."""
         if self.loss == SQUARED:
             hessian: Floats = np.kron(np.eye(len(theta)), self.design.gram).astype(np.float64)
             return self.gradient(theta).ravel(), self.with_ridge(hessian)
-        gradient, hessian = np.zeros(self.shape), np.zeros((theta.size, theta.size))
-        for rows in self.blocks():
-            x, slopes = self.design.x[rows], self.slopes(theta, rows)
-            gradient += slopes.T @ x
-            hessian += _logistic_curvature(x, self.design.y[rows], slopes)
-        gradient = gradient * self.per_example + self.l2 * self.is_weight * theta
-        return gradient.ravel(), self.with_ridge(hessian)
+        sums = self._logistic_sums(theta, rough)
+        gradient = sums.gradient * self.per_example
+        if self.l2:
+            gradient += self.l2 * self.is_weight * theta
+        return gradient.ravel(), self.with_ridge(sums.hessian)
+
+    def cost_before_derivatives(self, theta: Floats, rough: bool) -> float:
+        """J, from the pass that `derivatives` is about to need."""
+        if self.loss != LOGISTIC:
+            return self.cost(theta)
+        return self._logistic_sums(theta, rough).loss * self.per_example + self.penalty(theta)
+
+    def _logistic_sums(self, theta: Floats, rough: bool) -> Sums:
+        name = "rough sums" if rough else "sums"
+        return self._latest(theta, name, lambda: logistic_sums(self.design, theta, rough))
+
+    def _latest(self, theta: Floats, name: str, work: Callable[[], T]) -> T:
+        """A pass over the examples is often asked for twice in a row."""
+        known: tuple[bytes, T] | None = self._remembered.get(name)
+        if known is None or known[0] != theta.tobytes():
+            known = self._remembered[name] = (theta.tobytes(), work())
+        return known[1]
+
+    @lazy
+    def _remembered(self) -> dict[str, Any]:
+        return {}
 
     def with_ridge(self, summed_hessian: Floats) -> Floats:
-        return summed_hessian * self.per_example + np.diag(self.l2 * self.is_weight.ravel())
+        hessian = summed_hessian * self.per_example
+        return hessian + np.diag(self.l2 * self.is_weight.ravel()) if self.l2 else hessian
 
     @lazy
     def flat_directions(self) -> Floats:
         """Orthonormal rows along which J, its L1 term aside, does not change at all."""
         outputs, width = self.shape
         directions: Floats = np.empty((0, outputs * width))
-        if self.l2 == 0 and not is_plainly_independent(self.design):
+        if self.l2 == 0 and not self.design.is_plainly_independent:
             scaled = self.design.twin(scaled=True)
             flat = factors_of(scaled).flat
             if len(flat) and self.design is not scaled:
@@ -129,28 +155,12 @@ class Problem:
         if self.loss == LOGISTIC and outputs > 1:  # softmax sees only differences of scores
             free = np.eye(width)[(self.is_weight[0] == 0) | (self.l2 == 0)]
             directions = np.vstack([directions, np.tile(free, outputs)])
-        if not directions.any():
+        if not len(directions) or not directions.any():
             return directions[:0]
         lengths = np.linalg.norm(directions, axis=1)
         unit = directions[lengths > 0] / lengths[lengths > 0, None]
         _, sizes, axes = np.linalg.svd(unit, full_matrices=False)
         return axes[sizes > 1e-9]
-
-
-def _logistic_curvature(x: Floats, y: Floats, slopes: Floats) -> Floats:
-    """Σ h(1 − h)·xxᵀ, and −Σ hₖhₗ·xxᵀ between two classes of a softmax."""
-    outputs, width = slopes.shape[1], x.shape[1]
-    hessian = np.empty((outputs * width,) * 2)
-    if outputs > 1:
-        chances = slopes + targets_of(y, outputs)
-        weighted = (chances[:, :, None] * x[:, None, :]).reshape(len(x), -1)
-        hessian = -(weighted.T @ weighted)
-    for k in range(outputs):
-        rooted = np.empty(x.shape)
-        weigh_by_curvature(x, slopes, k, rooted)
-        own = slice(k * width, (k + 1) * width)
-        hessian[own, own] = rooted.T @ rooted
-    return hessian
 
 
 _problems: WeakValueDictionary[tuple[object, ...], Problem] = WeakValueDictionary()

@@ -11,12 +11,12 @@ import numpy as np
 from slopewise.data.dataset import Floats
 from slopewise.data.lazy import lazy
 from slopewise.learn.algorithms import HINGE, PERCEPTRON, SQUARED
-from slopewise.learn.basis import ROUNDING
 from slopewise.learn.newton import score_change
 from slopewise.learn.optimum import Optimum, Separated, optimum_of, separation_of
 from slopewise.learn.separation import margins
 from slopewise.learn.state import AGE, LAP, PLACE, SETTLED, State, next_landmark
 from slopewise.learn.stepper import Stepper
+from slopewise.learn.summary import ROUNDING
 
 BLOW_UP = 1e12  # J has grown by this factor: the run has diverged
 _PLAIN_TO_SEE = 0.01  # separable classes: the share of J's whole fall that may be left
@@ -84,9 +84,12 @@ class Referee:
     def _has_blown_up(self, state: State) -> bool:
         if not self.settings.descends or (self.problem.loss != SQUARED and not self.problem.l2):
             return False  # bounded slopes cannot feed on themselves
+        sample = self.problem.sample
+        is_scored_anyway = state.step >= self.last_step and sample is self.problem
+        if is_scored_anyway and sample.cost(state.theta) <= BLOW_UP * self._scale_of_cost:
+            return False
         if score_change(self.problem, state.theta) < 1e3 * self._usual_score:
             return False
-        sample = self.problem.sample
         usual = sample.cost(self.first.theta) + (self._cost_at_zero or self.problem.weight)
         return sample.cost(state.theta) > BLOW_UP * usual
 

@@ -7,7 +7,8 @@ number is a pair, the nearest float and what that leaves out (Dekker, 1971).
 
 import numpy as np
 
-from slopewise.data.dataset import Floats, Indices, frozen
+from slopewise.data.dataset import Floats, frozen
+from slopewise.learn.basis import Steps
 from slopewise.learn.compiled import inlined, kernel
 from slopewise.learn.design import Design
 
@@ -17,11 +18,9 @@ Pair = tuple[float, float]
 def residual_moments(design: Design, theta: Floats, y: Floats) -> Floats:
     """Xᵀ(y − Xθ) for one output."""
     basis = design.basis
-    gain = basis.live / basis.spread
     weights = theta if basis.bias else np.append(0.0, theta)
-    steps = (basis.shift, 1 / basis.scale, basis.terms.parent, basis.terms.feature, basis.centre)
-    work = np.zeros((3, len(gain), 2))
-    _moments(design.split.x, frozen(y), frozen(weights), *steps, gain, work)
+    work = np.zeros((3, len(basis.live), 2))
+    _moments(design.split.x, frozen(y), frozen(weights), basis.steps, work)
     return np.array(work[2].sum(axis=1)[not basis.bias :])
 
 
@@ -54,18 +53,8 @@ def _at(pairs: Floats, j: int) -> Pair:
 
 
 @kernel
-def _moments(
-    x: Floats,
-    y: Floats,
-    theta: Floats,
-    shift: Floats,
-    unscale: Floats,
-    parent: Indices,
-    feature: Indices,
-    centre: Floats,
-    gain: Floats,
-    work: Floats,
-) -> None:
+def _moments(x: Floats, y: Floats, theta: Floats, steps: Steps, work: Floats) -> None:
+    shift, _, centre, _, unscale, gain, parent, feature = steps
     powers, columns, sums = work[0], work[1], work[2]
     powers[0, 0] = 1
     for i in range(len(y)):

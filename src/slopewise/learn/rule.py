@@ -29,6 +29,7 @@ class Rule:
     tolerance: float
     default_steps: int  # counted from the last edit
     steps_per_lap: int
+    step_work: float  # rough nanoseconds
     default_updates: int | None = None  # the perceptron's time goes on these, not on its steps
 
     def rate_at(self, age: int) -> float:
@@ -70,11 +71,12 @@ def rule_of(problem: Problem, settings: Settings, watched: bool = False) -> Rule
         pocket_every=pocket_every,
         stop_when_settled=is_perceptron and tolerance > 0,
     )
-    steps = _default_steps(problem, settings, schedule)
+    work = size * _example_work(problem, settings, size)
+    steps = _default_steps(problem, settings, schedule, size, work)
     updates = None
     if pocket_every == 1:
         updates = int(round_down(min(_WORK_BUDGET / _pocket_work(problem), _MOST_UPDATES), 2))
-    return Rule(descent, schedule, tolerance, steps, -(-problem.rows // size), updates)
+    return Rule(descent, schedule, tolerance, steps, -(-problem.rows // size), work, updates)
 
 
 def batch_size(problem: Problem, settings: Settings) -> int:
@@ -168,25 +170,25 @@ def _decay(problem: Problem, settings: Settings, rate: float) -> float:
     return round_down(min(0.5 * rate * least * batch_share(problem, settings), most), 2)
 
 
-def example_work(problem: Problem, settings: Settings) -> float:
+def _example_work(problem: Problem, settings: Settings, size: int) -> float:
     """Rough nanoseconds for each example of a step. Limits come from this, not from a clock."""
     outputs, width = problem.shape
     work = outputs * (3 + 0.4 * width + 10 * (problem.loss == LOGISTIC))
     plain = settings.optimizer == "plain" and not problem.penalised and outputs == 1
     update = outputs * width * (0.5 if plain else 4) + 8
     shuffle = settings.stochastic * max(5, 250 / problem.rows)
-    return work + shuffle + update / batch_size(problem, settings)
+    return work + shuffle + update / size
 
 
 def _pocket_work(problem: Problem) -> float:
     return problem.rows * problem.shape[0] * (1.5 + 0.2 * problem.shape[1])
 
 
-def _default_steps(problem: Problem, settings: Settings, schedule: str) -> int:
+def _default_steps(
+    problem: Problem, settings: Settings, schedule: str, size: int, work: float
+) -> int:
     if not settings.descends:
         return 1 if settings.chosen_method == "exact" else NEWTON_STEPS
-    size = batch_size(problem, settings)
-    work = size * example_work(problem, settings)
     if schedule == "search":
         work = 8 * work + 100_000
     drifts = settings.optimizer != "plain" or problem.penalised

@@ -8,7 +8,7 @@ import numpy as np
 from slopewise.data.dataset import Floats, frozen, spread_rows
 from slopewise.learn.algorithms import LOGISTIC
 from slopewise.learn.design import SAMPLE_ROWS
-from slopewise.learn.losses import total_loss
+from slopewise.learn.losses import summed_loss
 from slopewise.learn.problem import Problem
 
 
@@ -65,7 +65,7 @@ class HeldOut:
         if not self.rows:
             return None
         problem = self._problem
-        total, wrong = total_loss(problem.loss, self._x, self._y, theta, np.empty(len(theta)))
+        total, wrong = summed_loss(problem.loss, self._x, self._y, theta)
         total = total if total < 1e300 else 1e300
         return _score(problem, theta, total, wrong, len(self._y), self.rows, self._variance)
 
@@ -79,7 +79,7 @@ def _score(
     loss += problem.penalty(theta)
     if not problem.design.split.classes:
         score = regression_score(loss, mean, variance, rows)
-        return replace(score, estimated=seen < rows)
+        return replace(score, estimated=True) if seen < rows else score
     likelihood = -mean * rows if problem.loss == LOGISTIC else None
     wrong = round(wrong * rows / seen)
     return Score(loss, mean, rows, wrong, estimated=seen < rows, log_likelihood=likelihood)

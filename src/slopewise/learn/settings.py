@@ -1,7 +1,7 @@
 """What the user chose. None leaves a choice to the data; `rule.py` then makes it."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields, replace
 from numbers import Integral, Real
 from typing import Any, Final
@@ -100,10 +100,8 @@ class Settings:
 
     def changed(self, **changes: Any) -> "Settings":
         """A copy that drops any earlier method or schedule which the changes rule out."""
-        if unknown := sorted(changes.keys() - OPTION_NAMES):
-            raise InputError(f"There is no option called {unknown[0]}.")
-        cleared: dict[str, Any] = {"method": None, "schedule": None}
-        settings = replace(self, **cleared | changes)
+        kept = {name: getattr(self, name) for name in OPTION_NAMES}
+        settings = settings_of({**kept, "method": None, "schedule": None, **changes})
         if "method" not in changes and self.method in settings.row.methods:
             settings = replace(settings, method=self.method)
         keeps = self.schedule and (self.schedule != "search" or settings.can_search)
@@ -115,6 +113,12 @@ class Settings:
 OPTION_NAMES: Final = tuple(field.name for field in fields(Settings))
 
 
+def settings_of(options: Mapping[str, Any]) -> Settings:
+    if unknown := options.keys() - OPTION_NAMES:
+        raise InputError(f"There is no option called {min(unknown)}.")
+    return Settings(**options)
+
+
 def _checked(name: str, value: Any) -> Any:
     if name in CHOICES:
         if isinstance(value, str) and value.lower() in CHOICES[name]:
@@ -122,7 +126,7 @@ def _checked(name: str, value: Any) -> Any:
         raise InputError(f"{name} must be one of {', '.join(CHOICES[name])}, not {value!r}.")
     if name in RANGES:
         kind, low, high = RANGES[name]
-        is_number = isinstance(value, Real) and not isinstance(value, bool)
+        is_number = isinstance(value, int | float | Real) and not isinstance(value, bool)
         if is_number and low <= value <= high and (kind is float or value == int(value)):
             return kind(value)
         what = "a whole number" if kind is int else "a number"

@@ -13,7 +13,7 @@ from slopewise.learn.algorithms import PERCEPTRON, SQUARED
 from slopewise.learn.predictor import Predictor
 from slopewise.learn.problem import Problem, problem_of
 from slopewise.learn.referee import Referee
-from slopewise.learn.rule import example_work, rule_of
+from slopewise.learn.rule import rule_of
 from slopewise.learn.settings import Settings
 from slopewise.learn.state import (
     AGE,
@@ -61,7 +61,7 @@ class Stage:
         self.problem = problem_of(self.data, settings)
         self.rule = rule_of(self.problem, settings, watched)
         self.stepper = Stepper(self.problem, settings, self.rule)
-        self.step_work = self.rule.descent.batch_size * example_work(self.problem, settings)
+        self.step_work = self.rule.step_work
 
     @classmethod
     def of(cls, leg: Leg, watched: bool = False) -> "Stage":

@@ -4,19 +4,29 @@ from dataclasses import replace
 
 import numpy as np
 
-from slopewise.learn.basis import ROUNDING
-from slopewise.learn.descent import Descent, Scratch
-from slopewise.learn.newton import newton_step
+from slopewise.data.cores import in_parts, part_count
+from slopewise.data.dataset import Floats
+from slopewise.learn.algorithms import PLAIN
+from slopewise.learn.descent import SUMMED, SUMMED_FLAT, UNSUMMED, Descent, Scratch
+from slopewise.learn.losses import pass_work
+from slopewise.learn.newton import NewtonStep, newton_step
 from slopewise.learn.optimum import Optimum, has_arrived, optimum_of
 from slopewise.learn.passes import descend
 from slopewise.learn.problem import Problem
 from slopewise.learn.rule import Rule
 from slopewise.learn.settings import Settings
 from slopewise.learn.state import AGE, EXAMPLES, LAP, SETTLED, STEP, UPDATES, State
+from slopewise.learn.summary import ROUNDING
 
 UNLIMITED = 2**62
 _LARGEST_SCORE = 1e120  # its square, summed, is still finite
+_HARMLESS = 1e30  # a weight, on the largest features that the limits allow
 _LARGEST_PENALTY = 1e280
+
+
+def _scratch(shape: tuple[int, ...], shuffled: int) -> Scratch:
+    order = np.empty(shuffled, dtype=np.uint32)
+    return Scratch(np.empty(shape), np.empty(shape[0]), order, np.array([-1]))
 
 
 class Stepper:
@@ -24,9 +34,8 @@ class Stepper:
 
     def __init__(self, problem: Problem, settings: Settings, rule: Rule) -> None:
         self.problem, self.settings, self.rule = problem, settings, rule
-        order = np.empty(problem.rows + 1 if rule.descent.seed >= 0 else 0, dtype=np.uint32)
-        slopes = np.empty(problem.shape[0])
-        self.scratch = Scratch(np.empty(problem.shape), slopes, order, np.full(1, -1))
+        self.scratch = _scratch(problem.shape, problem.rows + 1 if rule.descent.seed >= 0 else 0)
+        self._row_work = pass_work(problem.loss, self.scratch.gradient)
         self._known_cost: tuple[State | None, float] = (None, 0.0)
 
     def advance(self, state: State, steps: int, updates: int = UNLIMITED) -> State:
@@ -45,7 +54,7 @@ class Stepper:
             return False
         if not np.isfinite(state.memory).all():
             return False
-        if size * self.problem.design.largest < _LARGEST_SCORE:
+        if size < _HARMLESS or size * self.problem.design.reach.sum() < _LARGEST_SCORE:
             return True
         with np.errstate(all="ignore"):  # a huge weight is harmless on a tiny feature
             scores = self.problem.design.sample.x @ state.theta.T
@@ -59,8 +68,32 @@ class Stepper:
     def descend(self, state: State, rule: Descent, steps: int, updates: int = UNLIMITED) -> State:
         after, design = state.copy(), self.problem.design
         arrays = (design.x, design.y, after.theta, after.memory, after.counters)
-        descend(*arrays, self.scratch, rule, steps, updates)
+        if rule.batch_size < self.problem.rows or part_count(rule.batch_size, self._row_work) < 2:
+            descend(*arrays, self.scratch, rule, steps, updates, UNSUMMED)
+            return after
+        while after.step - state.step < steps and after.updates - state.updates < updates:
+            if after.counters[SETTLED]:
+                break
+            descend(*arrays, self.scratch, rule, 1, 1, self._sum_on_all_cores(after))
         return after
+
+    def _sum_on_all_cores(self, state: State) -> int:
+        """A step of no length on each part of a long batch leaves that part's gradient."""
+        design, loss = self.problem.design, self.problem.loss
+        standstill = Descent(
+            loss, PLAIN, self.problem.rows, 0.0, 0.0, False, 0.0, 0.0, 0, -1, 0, False
+        )
+
+        def of_part(rows: slice) -> tuple[Floats, bool]:
+            counters, scratch = np.zeros_like(state.counters), _scratch(state.theta.shape, 0)
+            arrays = (design.x[rows], design.y[rows], state.theta.copy(), state.memory, counters)
+            descend(*arrays, scratch, standstill, 1, 1, UNSUMMED)
+            return scratch.gradient, bool(counters[UPDATES])
+
+        gradients, sloped = zip(*in_parts(of_part, self.problem.rows, self._row_work), strict=True)
+        with np.errstate(all="ignore"):
+            np.sum(gradients, axis=0, out=self.scratch.gradient)
+        return SUMMED if any(sloped) else SUMMED_FLAT
 
     def search(self, state: State) -> tuple[State, float]:
         """Backtracking: halve the rate until J falls by half of what its slope promised."""
@@ -88,6 +121,10 @@ class Stepper:
             state = self.search(state)[0] if self.settings.descends else self._solve(state)
         return state
 
+    def newton(self, state: State) -> NewtonStep:
+        to_the_end = self.settings.steps is None and self.settings.stop == "optimum"
+        return newton_step(self.problem, state.theta, rough=to_the_end)
+
     def _solve(self, state: State) -> State:
         counters = state.counters.copy()
         counters[[STEP, AGE, LAP, UPDATES]] += 1
@@ -97,7 +134,7 @@ class Stepper:
             assert isinstance(optimum, Optimum)
             theta, cost, counters[SETTLED] = optimum.theta, optimum.cost, 1
         else:
-            step = newton_step(self.problem, state.theta, self.cost(state))
+            step = self.newton(state)
             theta, cost, counters[SETTLED] = step.theta, step.cost, has_arrived(self.problem, step)
         after = replace(state, theta=theta, counters=counters)
         self._known_cost = (after, cost)

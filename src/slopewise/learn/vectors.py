@@ -4,26 +4,40 @@ import math
 
 from slopewise.data.dataset import Floats
 from slopewise.learn.compiled import inlined, inlined_fused, inlined_sum
-from slopewise.learn.machine import add_quads, dot_quads, power_of_two
+from slopewise.learn.lanes import (
+    Lanes,
+    add_into,
+    lane,
+    load,
+    multiply_add,
+    repeat,
+    totals,
+    zeros_for,
+)
+from slopewise.learn.machine import power_of_two, prefetch, stack_row
 
 NARROW = 4  # so few weights fit in registers, if the compiler knows how many there are
 _ROUNDER = 1.5 * 2.0**52  # adding it rounds to a whole number
 _LN2_HIGH, _LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10  # k times the first is exact
-_TAYLOR = tuple(1 / math.factorial(n) for n in range(14))
 
 
 @inlined
 def dot(theta: Floats, k: int, x: Floats, i: int, width: int) -> float:
     """θ[k] · x[i]. The last terms are spelled out, since a short loop would not be unrolled."""
     a, b, done = k * width, i * width, width - width % 4 if width > NARROW else 1
-    total = dot_quads(theta, a, x, b, done) if width > NARROW else theta.flat[a] * x.flat[b]
+    total = 0.0 if width > NARROW else theta.flat[a] * x.flat[b]
     if done < width:
         total += theta.flat[a + done] * x.flat[b + done]
     if done + 1 < width:
         total += theta.flat[a + done + 1] * x.flat[b + done + 1]
     if done + 2 < width:
         total += theta.flat[a + done + 2] * x.flat[b + done + 2]
-    return total
+    if width <= NARROW:
+        return total
+    sums = load(theta, a) * load(x, b)
+    for j in range(4, done, 4):
+        sums = sums + load(theta, a + j) * load(x, b + j)
+    return (lane(sums, 0) + lane(sums, 2)) + (lane(sums, 1) + lane(sums, 3)) + total
 
 
 @inlined_sum
@@ -31,7 +45,8 @@ def add_scaled(total: Floats, k: int, factor: float, x: Floats, i: int, width: i
     """total[k] += factor · x[i]."""
     a, b, done = k * width, i * width, width - width % 4 if width > NARROW else 1
     if width > NARROW:
-        add_quads(total, a, x, b, done, factor)
+        for j in range(0, done, 4):
+            add_into(total, a + j, repeat(factor) * load(x, b + j))
     else:
         total.flat[a] += factor * x.flat[b]
     if done < width:
@@ -42,16 +57,89 @@ def add_scaled(total: Floats, k: int, factor: float, x: Floats, i: int, width: i
         total.flat[a + done + 2] += factor * x.flat[b + done + 2]
 
 
+@inlined
+def fours_in(width: int) -> int:
+    """Whole fours of columns that leave one to four at the end."""
+    return (width - 1) // 4
+
+
+@inlined
+def four_dots(theta: Floats, x: Floats, i: int, width: int, fours: int, ends: Lanes) -> Lanes:
+    """θ[0] · x[i] and the next three. `ends` is `last_weights(θ)`. Rounds unlike `dot`."""
+    at = i * width + width - 4
+    a, b = ends * load(x, at), ends * load(x, at + width)
+    c, d = ends * load(x, at + 2 * width), ends * load(x, at + 3 * width)
+    for j in range(0, 4 * fours, 4):
+        at, weights = i * width + j, load(theta, j)
+        if fours > 2:  # the processor does not foresee four long rows that are read side by side
+            prefetch(x, (i + 8) * width + 4 * j)
+            prefetch(x, (i + 8) * width + 4 * j + 8)
+        a, b = multiply_add(weights, load(x, at), a), multiply_add(weights, load(x, at + width), b)
+        c = multiply_add(weights, load(x, at + 2 * width), c)
+        d = multiply_add(weights, load(x, at + 3 * width), d)
+    return totals(a, b, c, d)
+
+
+@inlined
+def last_weights(theta: Floats, width: int) -> Lanes:
+    """The last four, with 0 for those that whole fours from the start have reached already."""
+    ends = stack_row(4)
+    for k in range(4):
+        ends[0, k] = theta.flat[width - 4 + k] if k >= -width % 4 else 0.0
+    return load(ends, 0)
+
+
+@inlined
+def _four_rows(factors: tuple[Lanes, ...], i: int, x: Floats, j: int, width: int) -> Lanes:
+    """Σ factor · x over the rows from i and the columns from j, four of each."""
+    at = i * width + j
+    total = factors[0] * load(x, at)
+    total = multiply_add(factors[1], load(x, at + width), total)
+    total = multiply_add(factors[2], load(x, at + 2 * width), total)
+    return multiply_add(factors[3], load(x, at + 3 * width), total)
+
+
+@inlined
+def add_rows(total: Floats, factors: Floats, x: Floats, width: int, fours: int) -> None:
+    """total[0] += Σ factors[i] · x[i]."""
+    # The last columns come with some already counted or, in a narrow x, with the next row's.
+    done, last, ends = 4 * fours, max(width - 4, 0), zeros_for(x)
+    rows = max(0, len(x) - (3 if width < 4 else 0)) // 4 * 4
+    for i in range(0, rows, 4):
+        f = factors.flat
+        four = repeat(f[i]), repeat(f[i + 1]), repeat(f[i + 2]), repeat(f[i + 3])
+        for j in range(0, done, 4):
+            add_into(total, j, _four_rows(four, i, x, j, width))
+        ends = ends + _four_rows(four, i, x, last, width)
+    for j in range(done, width):
+        total.flat[j] += lane(ends, j - last)
+    for i in range(rows, len(x)):
+        add_scaled(total, 0, factors.flat[i], x, i, width)
+
+
 @inlined_fused
-def exp(value: float) -> float:
-    """eˣ = 2ᵏ·eʳ with |r| ≤ ½ ln 2, right to 2 ulp. Unlike the library's, it vectorises."""
-    rounded = value * (1 / math.log(2)) + _ROUNDER
+def _exp_as_ratio(value: float, sign: float) -> tuple[float, float, float]:
+    """2ᵏ, p and q for which exp(sign·value) = 2ᵏ·p/q, by Padé's approximant of degree 6."""
+    rounded = value * (sign / math.log(2)) + _ROUNDER
     k = rounded - _ROUNDER
-    r = (value - k * _LN2_HIGH) - k * _LN2_LOW
-    c, r2 = _TAYLOR, r * r
+    r = (sign * value - k * _LN2_HIGH) - k * _LN2_LOW
+    r2 = r * r
     r4 = r2 * r2
-    low = (c[2] + c[3] * r) + r2 * (c[4] + c[5] * r)
-    middle = (c[6] + c[7] * r) + r2 * (c[8] + c[9] * r)
-    high = (c[10] + c[11] * r) + r2 * (c[12] + c[13] * r)
-    result = (1 + (r + r2 * (low + r4 * (middle + r4 * high)))) * power_of_two(rounded)
-    return 0.0 if value < -708 else math.inf if value > 709 else result
+    even = (1 + r2 * (5 / 44)) + r4 * (1 / 792 + r2 * (1 / 665280))
+    odd = (1 / 2 + r2 * (1 / 66)) + r4 * (1 / 15840)
+    return power_of_two(rounded), even + r * odd, even - r * odd
+
+
+@inlined
+def exp(value: float) -> float:
+    """Unlike the library's, it vectorises."""
+    power, p, q = _exp_as_ratio(value, 1.0)
+    return 0.0 if value < -708 else math.inf if value > 709 else power * (p / q)
+
+
+@inlined_fused
+def shortfall(score: float, sign: float) -> float:
+    """sign / (1 + exp(sign·score)), with one division: each step of SGD waits for this."""
+    power, p, q = _exp_as_ratio(score, sign)
+    margin = sign * score
+    return sign if margin < -708 else 0.0 if margin > 709 else sign * q / (power * p + q)

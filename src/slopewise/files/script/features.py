@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from slopewise.files.script.source import Source, array
-from slopewise.learn.basis import Summary, summarise
 from slopewise.learn.design import Design, Split
 from slopewise.learn.settings import Settings
+from slopewise.learn.summary import Summary, summarise
 
 
 def add_split(source: Source, split: Split, settings: Settings) -> None:

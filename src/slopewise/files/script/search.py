@@ -2,8 +2,8 @@
 
 from slopewise.files.script import objective
 from slopewise.files.script.source import Source
-from slopewise.learn.basis import ROUNDING
 from slopewise.learn.problem import Problem
+from slopewise.learn.summary import ROUNDING
 
 
 def add_search(source: Source, problem: Problem, steps: str) -> None:

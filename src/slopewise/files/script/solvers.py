@@ -5,10 +5,10 @@ import numpy as np
 from slopewise.files.script import objective
 from slopewise.files.script.source import Source, indented, weights
 from slopewise.learn.algorithms import LOGISTIC
-from slopewise.learn.basis import ROUNDING
 from slopewise.learn.problem import Problem
 from slopewise.learn.stage import Stage
 from slopewise.learn.state import State
+from slopewise.learn.summary import ROUNDING
 
 _SOLVE = '''
     def solve(hessian, b):

@@ -1,0 +1,87 @@
+"""Shares a long pass over the rows among the processor's cores.
+
+The parts depend on the work alone and come back in order, so a result does not depend on how
+many cores there are, or on which was the quicker.
+"""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from threading import Lock
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from concurrent.futures import ThreadPoolExecutor
+
+T = TypeVar("T")
+
+_LEAST_PART = 2e5  # nanoseconds; waking a thread takes a third of that
+_MOST_PARTS = 16
+_MOST_HELPERS = 3  # more would only wait for memory
+
+
+def spare_cores() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min((cores or 1) - 1, _MOST_HELPERS)
+
+
+def part_count(rows: int, row_work: float) -> int:
+    """A power of two, which the threads can share evenly. The work is in rough nanoseconds."""
+    return 1 << max(0, min(int(rows * row_work / _LEAST_PART), _MOST_PARTS, rows).bit_length() - 1)
+
+
+def in_parts(work: Callable[[slice], T], rows: int, row_work: float) -> list[T]:
+    """What `work` gives for each part of the rows. It must spend its time free of the GIL."""
+    if rows * row_work < 2 * _LEAST_PART:
+        return [work(slice(0, rows))]
+    count = part_count(rows, row_work)
+    waiting, found, errors = iter(range(count)), {}, np.geterr()
+
+    def take_parts() -> None:
+        with np.errstate(**errors):
+            for part in waiting:
+                found[part] = work(slice(rows * part // count, rows * (part + 1) // count))
+
+    helpers = []
+    with suppress(RuntimeError):  # no thread can start, as when Python is about to exit
+        for _ in range(min(spare_cores(), count - 1)):
+            helpers.append(_pool(os.getpid()).submit(take_parts))
+    take_parts()
+    for helper in helpers:
+        if not helper.cancel():  # one that is still busy elsewhere is not waited for
+            helper.result()
+    return [found[part] for part in range(count)]
+
+
+@cache
+def _pool(_process: int) -> "ThreadPoolExecutor":
+    """A forked process inherits no threads, so it needs its own."""
+    from concurrent.futures import ThreadPoolExecutor  # kept off the way to the first window
+
+    return ThreadPoolExecutor(spare_cores(), "spare-core")
+
+
+_limits: list[Any] = []  # one for each caller; the first knows what to go back to
+_limits_lock = Lock()
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """After even a small call, OpenBLAS keeps the other cores busy for a tenth of a second."""
+    with _limits_lock:
+        _limits.append(_blas().limit(limits=1))
+    try:
+        yield
+    finally:
+        with _limits_lock:
+            _limits.pop().restore_original_limits()
+
+
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
