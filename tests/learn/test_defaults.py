@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from learn.cases import ALGORITHMS
 
+from slopewise import fit
 from slopewise.data.generators import GENERATORS, recipe_of
 from slopewise.document.document import example
 from slopewise.document.outcome import finish, outcome
@@ -97,3 +98,14 @@ def test_stochastic_methods_and_the_svm_converge_with_their_defaults(name):
             status = result_of(name, model=model, method=method).status
             separable = model == "logistic" and name in ("two-clouds", "margin", "outlier")
             assert status == ("no-optimum" if separable else "converged"), (model, method)
+
+
+@pytest.mark.parametrize(
+    ("options", "rate"),
+    [({"schedule": "search", "model": "linear"}, 4), ({"optimizer": "adam"}, 0.3)],
+)
+def test_rounding_error_does_not_choose_the_default_rate(options, rate):
+    for seed in range(60):
+        random = np.random.default_rng(seed)
+        x, y = random.normal(1, 3, 100), random.integers(0, 2, 100)
+        assert fit(x, y, steps=1, **options).rate == rate

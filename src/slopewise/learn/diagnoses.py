@@ -135,7 +135,7 @@ def _rank(stage: Stage) -> Iterator[Note]:
 
 
 def _ridge(stage: Stage) -> float:
-    return round_down(0.01 * stage.problem.weight + 1e-12, 2)
+    return round_down(0.01 * stage.problem.weight, 2)
 
 
 def _separable(stage: Stage) -> Iterator[Note]:
@@ -178,8 +178,7 @@ def _rate_too_large(stage: Stage, status: str | None) -> list[Note]:
         effect = "each step overshoots by more than the last"
         if stage.problem.loss == LOGISTIC:
             effect = "the weights bounce around the optimum"
-        shown = round_down(limit * (1 + 1e-12), 3)  # or rounding would turn 2 into 1.99
-        text = f"α must be below {figure(shown)}; at {figure(rate)} {effect}."
+        text = f"α must be below {figure(round_down(limit, 3))}; at {figure(rate)} {effect}."
         return _use_default_rate(stage, text, restart=True)
     if status == "diverged":
         text = f"α = {figure(rate)} is too large for these examples: the steps overshoot and grow."

@@ -37,7 +37,8 @@ class Rule:
 
 
 def round_down(value: float, digits: int) -> float:
-    return float(Context(digits, ROUND_DOWN).create_decimal(repr(float(value))))
+    """Rounding error alone does not turn 2 into 1.9."""
+    return float(Context(digits, ROUND_DOWN).create_decimal(repr(float(value) * (1 + 1e-12))))
 
 
 def rule_of(problem: Problem, settings: Settings, watched: bool = False) -> Rule:
