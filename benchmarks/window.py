@@ -44,12 +44,17 @@ class Bench(QObject):
         self.window.resize(1280, 720)
         self.window.show()
         self.canvas = self.window.views.panes["data-2d"].canvas
-        self.paints = 0
-        self.canvas.viewport().installEventFilter(self)
+        self.paints = dict.fromkeys(views, 0)
+        for name in views:
+            canvas = self.window.views.panes[name].canvas
+            surface = canvas.viewport() if name.endswith("2d") else canvas
+            surface.setProperty("view", name)
+            surface.installEventFilter(self)
         self.settle()
 
-    def eventFilter(self, _watched, event):
-        self.paints += event.type() == QEvent.Type.Paint
+    def eventFilter(self, watched, event):
+        if event.type() == QEvent.Type.Paint:
+            self.paints[watched.property("view")] += 1
         return False
 
     def settle(self):
@@ -70,12 +75,13 @@ class Bench(QObject):
         self.playback.play()
         wait(1.5)
 
-    def frame_rate(self, points, seconds=4):
+    def frame_rates(self, points, seconds=4):
+        """Of each view on show."""
         self.load(points, **ENDLESS)
         self.flat_out()
-        before, began = self.paints, time.perf_counter()
+        before, began = list(self.paints.values()), time.perf_counter()
         wait(seconds)
-        return (self.paints - before) / (time.perf_counter() - began)
+        return np.subtract(list(self.paints.values()), before) / (time.perf_counter() - began)
 
     def longest_stall(self, act):
         beats = [time.perf_counter()]
@@ -96,43 +102,42 @@ class Bench(QObject):
 
 def flat_out():
     bench = Bench(VIEWS[:3])
-    for points in (1000, 10**6):
-        data = bench.load(points, **ENDLESS).data
-        began, steps = time.perf_counter(), 10**8
-        fit(data.x, data.y, init="random", **{**ENDLESS, "steps": steps})
+    for method, points, steps in (
+        ("sgd", 1000, 10**8),
+        ("sgd", 10**6, 10**8),
+        ("batch", 10**6, 2000),
+    ):
+        options = {**ENDLESS, "method": method}
+        data = bench.load(points, **options).data
+        began = time.perf_counter()
+        fit(data.x, data.y, init="random", **{**options, "steps": steps})
         alone = steps / (time.perf_counter() - began)
         bench.flat_out()
         before, began = bench.playback.frame.position, time.perf_counter()
         wait(4)
         watched = (bench.playback.frame.position - before) / (time.perf_counter() - began)
-        detail = f"{watched / 1e6:.1f} and {alone / 1e6:.1f} M steps/s"
-        yield (
-            f"flat out in the window, of fit's speed, {points:,} points",
-            watched / alone,
-            ">=",
-            0.8,
-            detail,
-        )
+        what = f"{method} flat out in the window, of fit's speed, {points:,}"
+        yield what, watched / alone, ">=", 0.8, f"{watched:.3g} and {alone:.3g} steps/s"
 
 
 def frames_2d():
     bench = Bench()
-    few = bench.frame_rate(1000)
+    (few,) = bench.frame_rates(1000)
     yield "2-D frames at 1,000 points, of 60 a second", few / 60, ">=", 0.97, f"{few:.0f}/s"
     for points in (10**6, 10**7):
-        many = bench.frame_rate(points)
+        (many,) = bench.frame_rates(points)
         yield f"2-D frames at {points:,} points, of that", many / few, ">=", 0.8, f"{many:.0f}/s"
 
 
 def frames_all():
     bench = Bench(VIEWS)
-    few, many = bench.frame_rate(1000), bench.frame_rate(10**6)
+    few, many = bench.frame_rates(1000), bench.frame_rates(10**6)
     yield (
-        "four views at 1,000,000 points, of 1,000",
-        many / few,
+        "the worst of four views at 1,000,000 points, of 1,000",
+        min(many / few),
         ">=",
         0.6,
-        f"{many:.0f}/s, {few:.0f}/s",
+        f"{many.round()}/s, {few.round()}/s",
     )
 
 
@@ -182,9 +187,9 @@ def race():
     bench = Bench(VIEWS[:3])
     bench.load(10**7)
     bench.window.inspector.race.set_up("methods")
-    before = bench.paints
+    before = bench.paints["data-2d"]
     stall = bench.longest_stall(lambda: wait(12))
-    detail = f"{(bench.paints - before) / 12:.0f} frames/s"
+    detail = f"{(bench.paints['data-2d'] - before) / 12:.0f} frames/s"
     yield "longest stall in frames, batch against SGD, 10,000,000", stall / FRAME, "<=", 4, detail
 
 
@@ -195,7 +200,7 @@ def _resident():
 def memory():
     """Linux only. SLOPEWISE_SOAK is the length of the long run, in seconds."""
     bench = Bench(VIEWS[:3])
-    bench.frame_rate(1000, 1)
+    bench.frame_rates(1000, 1)
     gc.collect()
     empty = _resident()
     data = bench.load(10**7, **ENDLESS).data
@@ -224,7 +229,7 @@ def memory():
 
 def paused():
     bench = Bench(VIEWS)
-    bench.frame_rate(1000, 1)
+    bench.frame_rates(1000, 1)
     bench.playback.pause()
     bench.settle()
     wait(1)

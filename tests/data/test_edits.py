@@ -1,5 +1,6 @@
 import gc
 import weakref
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -53,3 +54,40 @@ def test_an_edit_can_add_a_class():
 def test_a_data_set_cannot_be_written_to():
     with pytest.raises(ValueError, match="read-only"):
         assemble([1, 2, 3], [1, 2, 4]).x[0] = 0
+
+
+def random_edit(random, count):
+    rows = np.unique(np.append(random.integers(0, count, 5), random.choice([0, count - 1])))
+    rows = random.permutation(rows) if random.random() < 0.1 else rows
+    x, y = random.random((len(rows), 2)), random.random(len(rows))
+    kinds = (Edit(rows), Edit(x=x, y=y), Edit(rows, x), Edit(rows, y=y), Edit(rows, x, y))
+    return (*kinds, Edit(rows[:0]), Edit())[random.integers(7)]
+
+
+def test_large_data_gives_its_edited_rows_before_it_is_copied():
+    random = np.random.default_rng(1)
+    plain = assemble(random.random((100_000, 2)), random.random(100_000))
+    revision = Revision(plain)
+    for turn in range(120):
+        edit = random_edit(random, len(plain))
+        revision, plain = revision.edited(edit), edit.apply(plain)
+        near = np.add.outer(np.arange(0) if edit.rows is None else edit.rows, [-1, 0, 1]).ravel()
+        rows = np.append(near, [0, *range(len(plain) - 9, len(plain))]).clip(0, len(plain) - 1)
+        x, y = revision.data.take(rows)
+        assert len(revision.data) == len(plain)
+        assert (x.tolist(), y.tolist()) == (plain.x[rows].tolist(), plain.y[rows].tolist())
+        if turn % 11 == 0:
+            whole = replace(revision.data, target_name="z")
+            assert np.array_equal(whole.x, plain.x)
+            assert np.array_equal(whole.y, plain.y)
+            assert len(whole) == len(plain)
+
+
+def test_large_data_lets_go_of_the_rows_that_it_was_made_from():
+    revision = Revision(assemble(np.zeros((2_000_000, 2)), np.arange(2_000_000)))
+    revision = revision.edited(Edit(np.array([0])))
+    early = weakref.ref(revision.data)
+    for _ in range(3):
+        revision = revision.edited(Edit(np.array([0])))
+        first = revision.data.y[0]
+    assert (first, early()) == (4, None)

@@ -97,13 +97,13 @@ from slopewise.data.generators import recipe_of
 from slopewise.document.document import example
 from slopewise.files.document_file import save_document
 
-write = numpy.lib.format.write_array
-def write_and_stall(stream, array, **options):
-    write(stream, array, **options)
-    if array.size > 1000:
+write = numpy.lib.format.write_array_header_1_0
+def write_and_stall(stream, header):
+    write(stream, header)
+    if header["shape"] == (100_000,):  # y, which comes after x
         print("half written", flush=True)
         sys.stdin.read()
-numpy.lib.format.write_array = write_and_stall
+numpy.lib.format.write_array_header_1_0 = write_and_stall
 save_document(example(recipe_of("line", points=100_000)), sys.argv[1])
 """
 

@@ -1,6 +1,10 @@
+import threading
+
 import numpy as np
 import pytest
 from driver import RIGHT
+
+from slopewise.data.edits import Edit
 
 PICTURES = [
     ("line", 1),
@@ -109,6 +113,21 @@ def test_a_crowd_is_drawn_as_a_declared_sample_and_trained_on_whole(open_window)
     best = np.polyfit(app.data.x[:, 0], app.data.y, 1)[::-1]
     assert app.run.model.coefficients[0] == pytest.approx(best, rel=2e-6)
     assert not app.run.score.estimated
+
+
+def test_editing_large_data_leaves_the_copying_to_the_workers(open_window, monkeypatch):
+    app, copiers, apply = open_window("line", {"points": 200_000}), set(), Edit.apply
+    monkeypatch.setattr(
+        Edit, "apply", lambda *given: copiers.add(threading.current_thread()) or apply(*given)
+    )
+    app.click("data-2d", (0.1, 0.1))
+    added = app.data.y[-1]
+    app.workspace.tools.set(tool="move")
+    app.drag("data-2d", (0.1, 0.1), (0.1, 0.3))
+    assert copiers
+    assert threading.main_thread() not in copiers
+    assert app.run.problem.design.y[-1] == app.scene.cloud.y[-1] < added
+    assert app.run.problem.rows == 200_001
 
 
 def test_a_generator_knob_changes_the_data_live_and_learning_goes_on(open_window):

@@ -8,7 +8,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
-from threading import Lock
+from threading import Lock, local
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
@@ -23,7 +23,17 @@ _MOST_PARTS = 16
 _MOST_HELPERS = 3  # more would only wait for memory
 
 
+_thread = local()
+
+
+def work_alone() -> None:
+    """From now on this thread, whose work is not urgent, leaves the other cores to others."""
+    _thread.is_alone = True
+
+
 def spare_cores() -> int:
+    if getattr(_thread, "is_alone", False):
+        return 0
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min((cores or 1) - 1, _MOST_HELPERS)
 

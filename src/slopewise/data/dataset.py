@@ -64,6 +64,10 @@ class Dataset:
     def features(self) -> int:
         return len(self.feature_names)
 
+    def take(self, rows: Indices) -> tuple[Floats, Floats]:
+        """x and y of these rows. Unlike indexing, it never waits for an edit of large data."""
+        return self.x[rows], self.y[rows]
+
     @lazy
     def class_counts(self) -> tuple[int, ...]:
         return tuple(int(np.count_nonzero(self.y == k)) for k in range(len(self.classes)))

@@ -7,8 +7,11 @@ step is shown exactly.
 from bisect import bisect_right
 from dataclasses import dataclass
 
+import numpy as np
+
 from slopewise.data.dataset import Floats
 from slopewise.data.edits import Revision
+from slopewise.data.lazy import lazy
 from slopewise.learn.predictor import Predictor
 from slopewise.learn.score import HeldOut, training_score
 from slopewise.learn.settings import Settings
@@ -28,6 +31,12 @@ class Mark:
     loss: float
     error: float | None  # the share of examples that are wrong
     test_loss: float | None
+
+    @lazy
+    def figures(self) -> bytes:
+        """The step, the examples and those three as floats, which a long curve joins quickly."""
+        figures = (self.state.step, self.state.examples, self.loss, self.error, self.test_loss)
+        return np.array(figures, dtype=np.float64).tobytes()
 
 
 @dataclass(frozen=True, eq=False)

@@ -74,7 +74,7 @@ def launch(
 def fit_for_qt() -> Iterator[None]:
     interval, collecting, hook = sys.getswitchinterval(), gc.isenabled(), sys.excepthook
     interrupt = signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python cannot hear it during exec()
-    sys.setswitchinterval(0.0005)  # the window and the worker each need the GIL only briefly
+    sys.setswitchinterval(0.0001)  # the window and the worker each need the GIL only briefly
     gc.disable()  # the workspace collects, on this thread
     try:
         yield

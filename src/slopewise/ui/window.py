@@ -92,7 +92,8 @@ class MainWindow(QMainWindow):
     def idle(self) -> bool:
         """Nothing is being computed, and all that was has been drawn."""
         return all(
-            part.idle for part in (self.workspace, self.inspector, self.filing, self.exporter)
+            part.idle
+            for part in (self.workspace, self.views, self.inspector, self.filing, self.exporter)
         )
 
     def refuse(self, message: str) -> None:

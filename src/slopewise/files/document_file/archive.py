@@ -35,12 +35,15 @@ def write_archive(stream: IO[bytes], index: dict[str, Any], arrays: Arrays) -> N
             member = _member(f"{name}.npy", packed=name.endswith(("memory", "counters")))
             member.file_size = array.nbytes  # so that it knows when to use ZIP64
             with archive.open(member, "w") as target:
-                npy.write_array(target, array, version=(1, 0), allow_pickle=False)
+                # `npy.write_array` would copy the values first, and hold up the window meanwhile.
+                values = np.ascontiguousarray(array)
+                npy.write_array_header_1_0(target, npy.header_data_from_array_1_0(values))
+                target.write(values.reshape(-1).view(np.uint8).data)
 
 
 def joined(parts: Sequence[NDArray[Any]], dtype: str) -> NDArray[Any]:
     """End to end; `Cutter` takes them apart again."""
-    return np.concatenate([np.empty(0, dtype), *(part.ravel() for part in parts)], dtype=dtype)
+    return np.concatenate([np.empty(0, dtype), *parts], axis=None, dtype=dtype)
 
 
 class Archive:

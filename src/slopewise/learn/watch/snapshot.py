@@ -31,14 +31,12 @@ class Curve:
 
     @classmethod
     def of(cls, marks: Sequence[Mark], problem: Problem) -> "Curve":
-        table = np.full((len(marks), 5 + problem.is_weight.size), np.nan)
-        table[:, :5] = [
-            (m.state.step, m.state.examples, m.loss, m.error, m.test_loss) for m in marks
-        ]
-        shape = problem.shape
+        shape, size = problem.shape, problem.is_weight.size
+        table = np.full((len(marks), 5 + size), np.nan)
         if alike := [i for i, mark in enumerate(marks) if mark.coefficients.shape == shape]:
-            thetas = np.array([marks[i].coefficients for i in alike])
-            table[alike, 5:] = (thetas @ problem.design.basis.from_users).reshape(len(alike), -1)
+            thetas = np.concatenate([marks[i].coefficients for i in alike])
+            table[alike, 5:] = (thetas @ problem.design.basis.from_users).reshape(-1, size)
+        table[:, :5] = np.frombuffer(b"".join([mark.figures for mark in marks])).reshape(-1, 5)
         return cls(table)
 
     @property

@@ -140,13 +140,14 @@ class Editor(QObject):
 
     def _move(self, gesture: _Gesture, pixel: Floats) -> None:
         data, rows, held = gesture.base.data, gesture.rows, gesture.held
-        like = np.append(data.x[held], data.y[held])
+        like = np.append(*data.take(np.array([held])))
         drawn = self._view.pixels_of(gesture.picture, like[None, :-1], like[-1:])
         moved = self._view.examples_at(gesture.picture, drawn + pixel - gesture.start, 0, like)
         if len(moved):
             shift = moved[0] - like
-            y = data.y[rows] + shift[-1] if shift[-1] else None
-            self._apply(gesture, Edit(rows, data.x[rows] + shift[:-1], y), "Move points")
+            x, y = data.take(rows)
+            edit = Edit(rows, x + shift[:-1], y + shift[-1] if shift[-1] else None)
+            self._apply(gesture, edit, "Move points")
 
     def _box(self, gesture: _Gesture, pixel: Floats) -> None:
         assert self._flat is not None

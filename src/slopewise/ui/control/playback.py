@@ -6,16 +6,18 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from slopewise.document.document import Document
-from slopewise.ui.control.jobs import Jobs
+from slopewise.ui.control.jobs import QUICK_POINTS, Jobs
 from slopewise.ui.control.session import Change, Session
 from slopewise.ui.control.trainer import Report, Trainer
 
 if TYPE_CHECKING:
     from slopewise.document.live import Frame
     from slopewise.learn.predictor import Predictor
+    from slopewise.learn.stage import Leg
     from slopewise.learn.watch.outlook import Outlook
 
 _FRAME_MS = 16
+_LULL_MS = 250
 
 
 class Playback(QObject):
@@ -37,7 +39,9 @@ class Playback(QObject):
         self._generation = self._fresh_since = self._shown_generation = 0
         # For each run that is gliding: from which model, since when, and for how long.
         self._glides: dict[int, tuple[Predictor, float, float]] = {}
-        self._foreseen: object = None
+        self._foreseen: tuple[list[Leg], str | None] = ([], None)
+        self._lull = QTimer(self, singleShot=True, interval=_LULL_MS)
+        self._lull.timeout.connect(self._ask_for_outlook)
         self._ticking = False
         self._timer = QTimer(self, interval=_FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
@@ -57,7 +61,7 @@ class Playback(QObject):
 
     @property
     def idle(self) -> bool:
-        return self.trainer.idle and not self._timer.isActive()
+        return self.trainer.idle and not (self._timer.isActive() or self._lull.isActive())
 
     def load(self, document: Document, change: Change) -> None:
         if change is Change.REPLACE:
@@ -67,8 +71,8 @@ class Playback(QObject):
         if restart:
             self._fresh_since = self._generation
         if change is Change.REPLACE:
-            self.frame, self.outlook, self.models, self._glides = None, None, (), {}
-            self._jobs.cancel("outlook")
+            self.frame, self.models, self._glides = None, (), {}
+            self._stop_foreseeing()
         self.trainer.load(document, self._generation, restart)
         self.switched.emit()
 
@@ -111,6 +115,7 @@ class Playback(QObject):
     def stop(self) -> None:
         self._ticking = True  # so that the worker signals no more
         self._timer.stop()
+        self._lull.stop()
         self._woken.disconnect()
         self.trainer.stop()
 
@@ -169,18 +174,28 @@ class Playback(QObject):
         self.models = tuple(models)
 
     def _foresee(self, frame: "Frame") -> None:
-        from slopewise.learn.watch.outlook import outlook_of  # the trainer has loaded Numba by now
-
         legs = [run.progress.leg for run in frame.runs]
         status = frame.runs[0].state.status if legs else None
         if (legs, status) == self._foreseen:
             return
         self._foreseen = (legs, status)
-        if legs:
-            self._jobs.submit("outlook", outlook_of(legs, status), self._take_outlook)
+        if not legs:
+            self._stop_foreseeing()
+        elif self.outlook and legs[0].rows > QUICK_POINTS:
+            self._lull.start()  # in a drag, each outlook would be stale before it was done
         else:
-            self._jobs.cancel("outlook")
-            self.outlook = None
+            self._ask_for_outlook()
+
+    def _ask_for_outlook(self) -> None:
+        from slopewise.learn.watch.outlook import outlook_of  # the trainer has loaded Numba by now
+
+        self._lull.stop()
+        self._jobs.submit("outlook", outlook_of(*self._foreseen), self._take_outlook)
+
+    def _stop_foreseeing(self) -> None:
+        self._lull.stop()
+        self._jobs.cancel("outlook")
+        self.outlook = None
 
     def _take_outlook(self, outlook: "Outlook") -> None:
         if self.frame and self.frame.runs:

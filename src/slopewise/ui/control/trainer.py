@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from threading import Condition, Thread
 from typing import TYPE_CHECKING
 
+from slopewise.data.cores import one_blas_thread
 from slopewise.data.dataset import Floats
 from slopewise.document.document import Document
 from slopewise.learn.watch.pace import Pace
@@ -97,6 +98,10 @@ class Trainer:
 
     def _serve(self) -> None:
         self._guarded(_warm_up)
+        with one_blas_thread():  # its idle threads would spin on the core that draws
+            self._take_orders()
+
+    def _take_orders(self) -> None:
         while True:
             with self._news:
                 wait = self._time_to_spare()

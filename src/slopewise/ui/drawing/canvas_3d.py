@@ -30,6 +30,8 @@ from slopewise.ui.look.theme import LIGHT, Theme
 
 _TRIANGLES, _FLOAT, _DEPTH_TEST, _BLEND, _COLOR_AND_DEPTH = 0x4, 0x1406, 0xB71, 0xBE2, 0x4100
 _ONE, _SOURCE_ALPHA, _ONE_LESS_SOURCE_ALPHA, _NEARER_OR_EQUAL = 1, 0x302, 0x303, 0x203
+_RENDERER = 0x1F01
+_SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "software", "swiftshader", "basic render")
 
 
 class Depth(Enum):
@@ -87,6 +89,7 @@ class Canvas3D(QOpenGLWidget):
         self._walls = _Layer(Depth.OVER)
         self._layers = {name: _Layer(depth) for name, depth in layers.items()}
         self._texts: list[AxisText] | None = None
+        self.is_software = False  # the processor draws it
         self._program: QOpenGLShaderProgram | None = None
         if QGuiApplication.platformName() == "xcb":
             # With a window of its own, only this view is composed by OpenGL, not all the others
@@ -166,6 +169,8 @@ class Canvas3D(QOpenGLWidget):
         if not program.link():
             raise RuntimeError(f"The graphics driver refused the 3-D program: {program.log()}")
         self._program, self._atlas = program, _marker_texture()
+        renderer = str(self.context().functions().glGetString(_RENDERER)).lower()
+        self.is_software = any(name in renderer for name in _SOFTWARE_RENDERERS)
         self.context().aboutToBeDestroyed.connect(self.release)
 
     def release(self) -> None:

@@ -19,6 +19,24 @@ def level_lines(axes: Sequence[Floats], values: Floats, *levels: float) -> list[
     return [np.asarray(line) for level in levels for line in generator.lines(level)]
 
 
+def line_in_box(axes: Sequence[Floats], values: Floats, level: float) -> list[Floats]:
+    """`level_lines` for a plane that is known at the four corners, in a tenth of the time."""
+    (left, right), (bottom, top) = axes[0].tolist(), axes[1].tolist()
+    corners = ((left, bottom), (right, bottom), (right, top), (left, top))
+    heights = (values[(0, 1, 1, 0), (0, 0, 1, 1)] - level).tolist()
+    ends = [
+        [p + (q - p) * (a / (a - b)) for p, q in zip(corners[k - 1], corners[k], strict=True)]
+        for k in range(4)
+        if ((a := heights[k - 1]) > 0) != ((b := heights[k]) > 0)
+    ]
+    if len(ends) != 2:
+        return []
+    falls_first = next(
+        heights[k - 1] > 0 for k in range(4) if (heights[k - 1] > 0) != (heights[k] > 0)
+    )
+    return [np.array(ends if falls_first else ends[::-1])]  # the high side on its left
+
+
 def outlines_below(axes: Sequence[Floats], values: Floats, level: float) -> list[Floats]:
     areas, offsets = _generator(axes, values).filled(-np.inf, level)[:2]
     return [

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Qt, Signal
 
 from slopewise.data.errors import InputError
+from slopewise.ui.control.jobs import give_way
 from slopewise.ui.control.workspace import Workspace
 
 T = TypeVar("T")
@@ -24,7 +25,7 @@ class Writer(QObject):
     def __init__(self, workspace: Workspace, parent: QObject) -> None:
         super().__init__(parent)
         self._workspace = workspace
-        self._worker = ThreadPoolExecutor(1, "slopewise-writer")
+        self._worker = ThreadPoolExecutor(1, "slopewise-writer", give_way)
         self._pending: deque[tuple[Future[Any], _Handler, _Handler]] = deque()
         self._finished.connect(self._deliver_finished, Qt.ConnectionType.QueuedConnection)
 

@@ -28,7 +28,7 @@ class Cloud:
             rows = np.arange(0, len(data) - _NEWEST - stride, stride)
             rows += np.random.default_rng(0).integers(0, stride, len(rows))
             rows = np.append(rows, np.arange(len(data) - _NEWEST, len(data)))
-        return cls(data, rows, data.x[rows], data.y[rows])
+        return cls(data, rows, *data.take(rows))
 
     @property
     def note(self) -> str:

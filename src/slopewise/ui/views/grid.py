@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Sequence
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
@@ -26,7 +26,7 @@ PLACES = {
     4: [(0, 0, 1, 1), (0, 1, 1, 1), (1, 0, 1, 1), (1, 1, 1, 1)],
 }
 
-# Seconds between 3-D frames at full speed: without a graphics card they take the trainer's time.
+# Seconds between 3-D frames at full speed, if they take the trainer's time for want of a GPU.
 _SOLID_INTERVAL = 0.06
 
 
@@ -39,6 +39,8 @@ class ViewGrid(QWidget):
         self.shown: tuple[str, ...] = ()
         self.maximised: str | None = None
         self._solids_drawn, self._is_one_row = 0.0, False
+        self._solids_due = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        self._solids_due.timeout.connect(self._show_solids)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setMinimumSize(320, 220)
         self._layout = QGridLayout(self)
@@ -109,16 +111,32 @@ class ViewGrid(QWidget):
             self._layout.setColumnStretch(index, index < 2 or self._is_one_row)
             self._layout.setRowStretch(index, index < 2)
 
+    @property
+    def idle(self) -> bool:
+        return not self._solids_due.isActive()
+
     def show_scene(self, scene: Scene) -> None:
-        playback, now = self._workspace.playback, time.monotonic()
-        flat_out = playback.playing and playback.speed == math.inf
-        rests = flat_out and now - self._solids_drawn < _SOLID_INTERVAL
-        self._solids_drawn = self._solids_drawn if rests else now
+        """A 3-D view that the processor must draw comes after the others, and after any input."""
         for name in self.visible:
-            if not (rests and name.endswith("3d")):
+            if not self._is_slow(name):
                 self.panes[name].show_scene(scene)
+            elif self.idle:
+                playback = self._workspace.playback
+                rest = _SOLID_INTERVAL * (playback.playing and playback.speed == math.inf)
+                wait = self._solids_drawn + rest - time.monotonic()
+                self._solids_due.start(max(1, round(1000 * wait)))
+
+    def _show_solids(self) -> None:
+        self._solids_drawn = time.monotonic()
+        for name in filter(self._is_slow, self.visible):
+            self.panes[name].show_scene(self._workspace.scene)
+
+    def _is_slow(self, name: str) -> bool:
+        canvas = self.panes[name].canvas
+        return isinstance(canvas, Canvas3D) and canvas.is_software
 
     def release(self) -> None:
+        self._solids_due.stop()
         for pane in self.panes.values():
             if isinstance(pane.canvas, Canvas3D):
                 pane.canvas.release()

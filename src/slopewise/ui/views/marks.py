@@ -76,7 +76,7 @@ def rings(picture: Picture) -> Iterator[Shape]:
         )
         yield Dots(picture.place(cloud.x[wrong], cloud.y[wrong]), color, size * 1.45 + 1, RING)
     if len(chosen := scene.selection[scene.selection < len(data)][:2000]):
-        yield Dots(picture.place(data.x[chosen], data.y[chosen]), theme.ink, size + 7, RING)
+        yield Dots(picture.place(*data.take(chosen)), theme.ink, size + 7, RING)
     if step := scene.descent:
         batch = step.rows if step.size > 1 else step.rows[:0]
         yield Dots(picture.place(data.x[batch], data.y[batch]), theme.example, size + 6, HALO)

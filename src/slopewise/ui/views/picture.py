@@ -9,7 +9,7 @@ import numpy as np
 from slopewise.data.dataset import Floats
 from slopewise.learn.watch.surface import grid_of
 from slopewise.ui.drawing.camera import Camera
-from slopewise.ui.drawing.contours import level_lines
+from slopewise.ui.drawing.contours import level_lines, line_in_box
 from slopewise.ui.drawing.shapes import Label, Line, Shape
 from slopewise.ui.drawing.ticks import Ticker
 from slopewise.ui.views.margins import leads
@@ -87,11 +87,11 @@ class Picture:
         """Over the first two axes: where the prediction, or a class's lead, has this level."""
         straight = model.basis.degree == 1 and len(model.theta) == 1
         grid = self.grid(low, high, 2 if straight else 64)
-        x = self.features_on(grid)
+        x, lines_of = self.features_on(grid), line_in_box if straight else level_lines
         return [
             line
             for values in (leads(model, x) if model.classes else model.scores(x)).T
-            for line in level_lines(grid, values.reshape(len(grid[0]), -1), level)
+            for line in lines_of(grid, values.reshape(len(grid[0]), -1), level)
         ]
 
     def place(self, x: Floats, y: Floats) -> Floats:
