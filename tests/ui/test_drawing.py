@@ -120,10 +120,10 @@ def test_editing_large_data_leaves_the_copying_to_the_workers(open_window, monke
     monkeypatch.setattr(
         Edit, "apply", lambda *given: copiers.add(threading.current_thread()) or apply(*given)
     )
-    app.click("data-2d", (0.1, 0.1))
+    app.click("data-2d", (0.3, 0.1))
     added = app.data.y[-1]
     app.workspace.tools.set(tool="move")
-    app.drag("data-2d", (0.1, 0.1), (0.1, 0.3))
+    app.drag("data-2d", (0.3, 0.1), (0.3, 0.3))
     assert copiers
     assert threading.main_thread() not in copiers
     assert app.run.problem.design.y[-1] == app.scene.cloud.y[-1] < added
