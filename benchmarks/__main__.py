@@ -13,7 +13,16 @@ import slopewise
 
 GROUPS = {
     "training": ["stochastic", "direct", "batch_step", "local_curve", "first_landscape"],
-    "window": ["flat_out", "frames_2d", "frames_all", "stalls", "race", "memory", "paused"],
+    "window": [
+        "flat_out",
+        "frames_2d",
+        "frames_all",
+        "stalls",
+        "stalls_at_ten_million",
+        "race",
+        "memory",
+        "paused",
+    ],
     "start": ["first_paint", "first_compile", "command_line"],
 }
 

@@ -98,9 +98,17 @@ def direct():
 
 
 def batch_step():
-    for rows, features in ((400, 2), (100_000, 2), (100_000, 10), (100_000, 100), (10**7, 2)):
+    for rows, features in (
+        (400, 2),
+        (100_000, 2),
+        (100_000, 4),
+        (100_000, 10),
+        (10_000, 100),
+        (100_000, 100),
+        (10**7, 2),
+    ):
         x, numbers, classes = made_up(rows, features)
-        steps = max(2, 2 * 10**6 // (rows * features))
+        steps = max(4, 10**7 // (rows * features))
         for model, y in (("linear", numbers), ("logistic", classes)):
             stage = Stage(Revision(assemble(x, y)), Settings(model, rate=0.1))
             start, design = stage.start(), stage.problem.design.x

@@ -141,9 +141,9 @@ def frames_all():
     )
 
 
-def stalls():
+def stalls(points=10**6):
     bench = Bench(VIEWS[:3])
-    document, surface = bench.load(10**6, **ENDLESS), bench.canvas.viewport()
+    document, surface = bench.load(points, **ENDLESS), bench.canvas.viewport()
     bench.flat_out()
 
     def add():
@@ -154,6 +154,14 @@ def stalls():
     def move():
         bench.workspace.tools.set(tool="move")
         bench.drag(surface, QPoint(80, 60), QPoint(1, 1))
+
+    def erase():
+        bench.workspace.tools.set(tool="erase")
+        bench.drag(surface, surface.rect().center(), QPoint(1, 0))
+
+    def generate():
+        bench.window.data_panel.fields["noise"].edited.emit(0.7)
+        bench.settle()
 
     def scrub():
         timeline = bench.window.transport.timeline.canvas.viewport()
@@ -169,18 +177,24 @@ def stalls():
             "training": lambda: wait(3),
             "adding": add,
             "dragging": move,
+            "erasing": erase,
             "scrubbing": scrub,
             "loading": load,
+            "generating": generate,
         }
         for name, act in acts.items():
             stall = bench.longest_stall(act)
             yield (
-                f"longest stall in frames, {name}, 1,000,000 points",
+                f"longest stall in frames, {name}, {points:,} points",
                 stall / FRAME,
-                "<=",
+                "<=" * (points == 10**6),
                 4,
                 f"{1e3 * stall:.0f} ms",
             )
+
+
+def stalls_at_ten_million():
+    yield from stalls(10**7)
 
 
 def race():

@@ -130,6 +130,23 @@ def test_editing_large_data_leaves_the_copying_to_the_workers(open_window, monke
     assert app.run.problem.rows == 200_001
 
 
+@pytest.mark.parametrize(("view", "features"), [("data-2d", 2), ("data-2d", 3), ("data-3d", 3)])
+def test_the_eraser_takes_just_the_points_along_its_stroke(open_window, opengl, view, features):
+    app = open_window("overlapping", {"points": 300_000, "features": features})
+    pane, before = app.window.views.panes[view], app.data
+    pixels = pane.pixels_of(pane.picture, before.x, before.y)
+    ends = (app.pixel(view, (0.52, 0.48)), app.pixel(view, (0.6, 0.4)))
+    start, end = (np.array([each.x(), each.y()]) for each in ends)
+    share = np.clip((pixels - start) @ (end - start) / np.sum((end - start) ** 2), 0, 1)
+    away = np.linalg.norm(pixels - start - np.outer(share, end - start), axis=1)
+    app.workspace.tools.set(tool="erase")
+    app.drag(view, (0.52, 0.48), (0.6, 0.4))
+    gone, radius = ~np.isin(before.x[:, 0], app.data.x[:, 0]), app.workspace.tools.radius
+    assert gone.sum() > 1000
+    assert away[gone].max() < radius + 1
+    assert away[~gone].min() > radius - 1
+
+
 def test_a_generator_knob_changes_the_data_live_and_learning_goes_on(open_window):
     app = open_window("line")
     app.trigger("step", 4)

@@ -1,5 +1,7 @@
 """The command line."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 
@@ -11,6 +13,9 @@ from slopewise.data.errors import InputError
 
 def main(arguments: Sequence[str] | None = None) -> int:
     terminal.prepare()
+    if arguments is None:  # the process is ours, and most of its objects are libraries that stay
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     try:
         command, options = parse(sys.argv[1:] if arguments is None else arguments)
         return COMMANDS[command](options)

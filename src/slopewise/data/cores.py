@@ -39,8 +39,11 @@ def spare_cores() -> int:
 
 
 def part_count(rows: int, row_work: float) -> int:
-    """A power of two, which the threads can share evenly. The work is in rough nanoseconds."""
-    return 1 << max(0, min(int(rows * row_work / _LEAST_PART), _MOST_PARTS, rows).bit_length() - 1)
+    """Twice as many for four times the work, which is in rough nanoseconds.
+
+    More parts even out the threads' loads, but each costs a turn with the GIL.
+    """
+    return min(1 << int(rows * row_work / _LEAST_PART).bit_length() // 2, _MOST_PARTS, rows)
 
 
 def in_parts(work: Callable[[slice], T], rows: int, row_work: float) -> list[T]:

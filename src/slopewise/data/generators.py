@@ -47,8 +47,13 @@ def _noisy(y: Floats, recipe: Recipe, random: Random) -> Floats:
     return y
 
 
+def _over_and_over(rows: Floats, recipe: Recipe) -> Floats:
+    """`np.resize` would take seconds over millions, and hold up the window all the while."""
+    return rows.take(np.arange(recipe.points) % len(rows), axis=0)
+
+
 def _in_turn(recipe: Recipe, classes: int) -> Floats:
-    return np.resize(np.arange(classes, dtype=np.float64), recipe.points)
+    return _over_and_over(np.arange(classes, dtype=np.float64), recipe)
 
 
 def _line(recipe: Recipe, random: Random) -> tuple[Floats, Floats]:
@@ -101,13 +106,13 @@ def _blobs(recipe: Recipe, random: Random) -> tuple[Floats, Floats]:
     if recipe.features == 1:
         centres = ((k - k.mean()) * recipe.separation)[:, None]
     y = _in_turn(recipe, recipe.classes)
-    x = np.resize(centres[:, : recipe.features] + 0.5, (recipe.points, recipe.features))
+    x = _over_and_over(centres[:, : recipe.features] + 0.5, recipe)
     return _noisy(x, recipe, random), y
 
 
 def _xor(recipe: Recipe, random: Random) -> tuple[Floats, Floats]:
     corners = np.array([[1.0, 1, 0], [1, -1, 0], [-1, -1, 0], [-1, 1, 0]]) * recipe.separation / 2
-    x = np.resize(corners[:, : recipe.features], (recipe.points, recipe.features))
+    x = _over_and_over(corners[:, : recipe.features], recipe)
     return _noisy(x, recipe, random), _in_turn(recipe, 2)
 
 

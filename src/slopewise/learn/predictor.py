@@ -50,8 +50,12 @@ class Predictor:
         return self.labels_of(self.scores(x))
 
     def labels_of(self, scores: Floats) -> NDArray[np.intp]:
+        return np.array(self.classes, dtype=np.intp)[self.winners(scores)]
+
+    def winners(self, scores: Floats) -> NDArray[np.intp]:
+        """As places in `classes`."""
         winners = scores.argmax(axis=1) if len(self.theta) > 1 else scores[:, 0] >= self.cut
-        return np.array(self.classes, dtype=np.intp)[winners.astype(np.intp)]
+        return winners.astype(np.intp)
 
     def wrong(self, x: Floats, y: Floats) -> NDArray[np.bool_]:
         flags = np.empty(len(y))
@@ -62,6 +66,6 @@ class Predictor:
 
 def probabilities(scores: Floats) -> Floats:
     if scores.shape[1] == 1:
-        return np.exp(-np.logaddexp(0, -scores))
+        return np.asarray(np.exp(np.minimum(scores, 0)) / (1 + np.exp(-np.abs(scores))))
     powers = np.exp(scores - scores.max(axis=1, keepdims=True))
     return np.asarray(powers / powers.sum(axis=1, keepdims=True))

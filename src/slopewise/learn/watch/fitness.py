@@ -57,7 +57,7 @@ def confusion(problem: Problem, model: Predictor, exact: bool) -> NDArray[np.int
     for first in range(0, len(design.y), _BLOCK):
         rows = slice(first, first + _BLOCK)
         scores, truth = design.x[rows] @ model.theta.T, design.y[rows].astype(np.intp)
-        said = np.searchsorted(model.classes, model.labels_of(scores))
+        said = model.winners(scores)
         if k == 2 and problem.loss in (PERCEPTRON, HINGE):  # a score of 0 is a mistake
             said = np.where(scores[:, 0] == 0, 1 - truth, said)
         counts += np.bincount(truth * k + said, minlength=k * k)

@@ -167,7 +167,7 @@ class Photographer:
 
         One that stays in the trail stays the same object, so that views need not redraw it.
         """
-        change = np.abs(np.diff(path, axis=0)).max(axis=1, initial=0)
+        change = np.abs(np.diff(path.T.copy())).max(axis=0)  # along short rows, max is slow
         moved: Indices = np.flatnonzero(change > 1e-9 * np.abs(path[-1]).max())
         stride = 1 << max(0, len(moved).bit_length() - 4)
         problem, known = self._run.stage.shown, self._models

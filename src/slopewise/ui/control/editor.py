@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QObject, QPointF, Qt
 from PySide6.QtGui import QColor, QCursor, QPainter, QPen, QPixmap
 
@@ -14,10 +15,10 @@ from slopewise.ui.drawing.canvas_2d import Canvas2D
 from slopewise.ui.drawing.shapes import Dots, Line, Patch, Shape, sticks
 from slopewise.ui.look.theme import faded
 from slopewise.ui.views.data_view import DataView
+from slopewise.ui.views.finder import Finder
 from slopewise.ui.views.picture import Picture
 
 _GRAB = 12  # pixels within which a point can be picked up
-_BLOCK = 65_536
 
 
 @dataclass
@@ -29,10 +30,11 @@ class _Gesture:
     start: Floats
     last: Floats
     label: int
-    rows: Indices  # touched so far
+    rows: Indices  # that are being moved
     added: Floats  # rows of x and y
     held: int | None = None  # the row under the hand
-    pixels: Floats | None = None  # of every point
+    finder: Finder | None = None
+    swept: NDArray[np.bool_] | None = None  # for each row
 
 
 class Editor(QObject):
@@ -152,10 +154,7 @@ class Editor(QObject):
     def _box(self, gesture: _Gesture, pixel: Floats) -> None:
         assert self._flat is not None
         low, high = np.minimum(gesture.start, pixel), np.maximum(gesture.start, pixel)
-        pixels = self._all_pixels(gesture)
-        across, up = pixels.T
-        inside = (low[0] <= across) & (across <= high[0]) & (low[1] <= up) & (up <= high[1])
-        self._tools.set(selection=np.flatnonzero(inside))
+        self._tools.set(selection=self._finder(gesture).in_box(low, high))
         corners = np.array([low, (low[0], high[1]), high, (high[0], low[1]), low])
         outline, color = self._flat.to_units(corners), gesture.picture.theme.ink
         self._view.show_tool(
@@ -167,9 +166,12 @@ class Editor(QObject):
         gesture.last = pixel
         if tool == "relabel":
             found = found[data.y[found] != gesture.label] if data.classes else found[:0]
-        if len(rows := np.union1d(gesture.rows, found)) == len(gesture.rows):
+        if gesture.swept is None:
+            gesture.swept = np.zeros(len(data), dtype=bool)
+        if gesture.swept[found].all():
             return
-        gesture.rows = rows
+        gesture.swept[found] = True
+        rows = np.flatnonzero(gesture.swept)
         if tool == "erase":
             self._apply(gesture, Edit(rows), "Erase points")
         else:
@@ -177,28 +179,12 @@ class Editor(QObject):
 
     def _rows_near(self, gesture: _Gesture, pixel: Floats) -> Indices:
         """Along the whole stretch since the last event, so that a quick hand misses nothing."""
-        pixels, radius, stretch = (
-            self._all_pixels(gesture),
-            self._tools.radius,
-            pixel - gesture.last,
-        )
-        middle, reach = (pixel + gesture.last) / 2, np.abs(stretch) / 2 + radius
-        near = np.flatnonzero(np.abs(pixels[:, 0] - middle[0]) <= reach[0])
-        away = pixels[near] - gesture.last
-        along = np.clip(away @ stretch / max(float(stretch @ stretch), 1e-9), 0, 1)
-        away -= np.outer(along, stretch)
-        return np.asarray(near[np.einsum("ij,ij->i", away, away) <= radius**2])
+        return self._finder(gesture).along(gesture.last, pixel, self._tools.radius)
 
-    def _all_pixels(self, gesture: _Gesture) -> Floats:
-        if gesture.pixels is None:
-            data = gesture.base.data
-            gesture.pixels = np.empty((len(data), 2), order="F")
-            for first in range(0, len(data), _BLOCK):
-                rows = slice(first, first + _BLOCK)
-                gesture.pixels[rows] = self._view.pixels_of(
-                    gesture.picture, data.x[rows], data.y[rows]
-                )
-        return gesture.pixels
+    def _finder(self, gesture: _Gesture) -> Finder:
+        if gesture.finder is None:
+            gesture.finder = Finder(gesture.base.data, gesture.picture, self._view.canvas)
+        return gesture.finder
 
     def _hover(self, pixel: Floats | None) -> None:
         """In 3-D, show where a click would land, and how high that is."""

@@ -32,7 +32,7 @@ class Filing(QObject):
         super().__init__(window)
         self._window, self._closed = window, False
         self._loader, self._writer = Loader(window.workspace, self), Writer(window.workspace, self)
-        self.recent = RecentFiles(window)
+        self.recent = RecentFiles(window, self._writer)
         self.opener = Opener(window, self._loader, self.recent)
         self.saver = Saver(window, self._writer, self.recent)
         self.autosave = Autosave(window, self._writer)
@@ -54,7 +54,7 @@ class Filing(QObject):
 
     @property
     def idle(self) -> bool:
-        return self._loader.idle and self._writer.idle and not self.saver.busy
+        return self._loader.idle and self._writer.idle and self._aside.idle and not self.saver.busy
 
     def open_path(self, path: Path | str) -> None:
         """A document or a lesson opens; a table is first shown in a preview."""

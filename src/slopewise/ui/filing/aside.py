@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QMenu
 
 from slopewise.ui.control.session import Work
@@ -19,15 +19,30 @@ class AsideOffers(QObject):
         super().__init__(window)
         self._window, self._session = window, window.workspace.session
         self._announced: object = None
+        self._soon = QTimer(self, singleShot=True, interval=200)
+        self._soon.timeout.connect(self._announce)
         self.menu = QMenu("Bring back unsaved work", window)
         self.menu.aboutToShow.connect(self._fill)
-        self._session.set_aside.connect(self._announce)
+        self._session.set_aside.connect(self._announce_soon)
         self._session.changed.connect(self._follow)
         self._session.saved.connect(self._follow)
         self._follow()
 
-    def _announce(self, work: Work) -> None:
+    @property
+    def idle(self) -> bool:
+        return not self._soon.isActive()
+
+    def _announce_soon(self, work: Work) -> None:
+        """A banner moves every view, and so would double the wait for the new data's picture."""
         self._announced = work.identity
+        self._soon.start()
+
+    def _announce(self) -> None:
+        work = next(
+            (each for each in self._session.aside if each.identity is self._announced), None
+        )
+        if work is None:
+            return
         if work.document.revision.root is self._session.document.revision.root:
             text = "The points that you changed after this step have been set aside."
         else:

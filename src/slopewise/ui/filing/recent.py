@@ -9,6 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
+from slopewise.ui.filing.writer import Writer
 from slopewise.ui.preferences import preferences, remembered
 from slopewise.ui.widgets import no_mnemonic
 
@@ -18,8 +19,9 @@ _MOST = 10
 class RecentFiles(QObject):
     chosen = Signal(object)  # one path, or x's and y's
 
-    def __init__(self, window: QWidget) -> None:
+    def __init__(self, window: QWidget, writer: Writer) -> None:
         super().__init__(window)
+        self._writer = writer
         self.menu = QMenu("Open recent", window, toolTipsVisible=True)
         self.menu.aboutToShow.connect(self._fill)
 
@@ -31,9 +33,13 @@ class RecentFiles(QObject):
             return []
 
     def add(self, paths: Sequence[Path]) -> None:
+        """By the writer, or the window would wait for a disk that is busy with a large save."""
         if newest := [path.absolute() for path in paths]:
-            entries = [newest, *(entry for entry in self.entries if entry != newest)]
-            preferences().setValue("recent", json.dumps(entries[:_MOST], default=str))
+            self._writer.submit(partial(self._put_first, newest))
+
+    def _put_first(self, newest: list[Path]) -> None:
+        entries = [newest, *(entry for entry in self.entries if entry != newest)]
+        preferences().setValue("recent", json.dumps(entries[:_MOST], default=str))
 
     def _fill(self) -> None:
         self.menu.clear()
