@@ -106,6 +106,8 @@ class Basis:
         def power(feature: int, count: int) -> str:
             return feature_names[feature] + (str(count).translate(_POWERS) if count > 1 else "")
 
+        if self.degree == 1:
+            return ("",) * self.bias + feature_names
         return tuple(
             "·".join(power(feature, len(list(same))) for feature, same in groupby(factors))
             for factors in self.terms.factors[not self.bias :]

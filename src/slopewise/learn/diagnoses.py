@@ -233,13 +233,8 @@ def _uneven_scales(split: Split, settings: Settings) -> Iterator[Note]:
         return
     summary, is_local = split.summary, settings.model == "local"
     sizes = summary.deviation if is_local else np.hypot(summary.mean, summary.deviation)
-    named = [
-        (float(size), name)
-        for size, name, constant in zip(
-            sizes, split.data.feature_names, summary.constant, strict=True
-        )
-        if not constant
-    ]
+    columns = zip(sizes.tolist(), split.data.feature_names, summary.constant.tolist(), strict=True)
+    named = [(size, name) for size, name, constant in columns if not constant]
     if settings.bias and not is_local:
         named.append((1.0, "the bias input"))
     if named and max(named)[0] > _UNEVEN * min(named)[0]:

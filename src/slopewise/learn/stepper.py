@@ -49,12 +49,14 @@ class Stepper:
         return replace(state, status="diverged")
 
     def is_tame(self, state: State) -> bool:
+        if all(np.vdot(each, each) < _HARMLESS**2 for each in (state.theta, state.memory)):
+            return True
         size = float(np.abs(state.theta).max())
         if not (size < 1e150 and size * size * self.problem.l2 < _LARGEST_PENALTY):
             return False
         if not np.isfinite(state.memory).all():
             return False
-        if size < _HARMLESS or size * self.problem.design.reach.sum() < _LARGEST_SCORE:
+        if size * self.problem.design.reach.sum() < _LARGEST_SCORE:
             return True
         with np.errstate(all="ignore"):  # a huge weight is harmless on a tiny feature
             scores = self.problem.design.sample.x @ state.theta.T

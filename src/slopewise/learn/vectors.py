@@ -11,6 +11,7 @@ from slopewise.learn.lanes import (
     load,
     multiply_add,
     repeat,
+    store,
     totals,
     zeros_for,
 )
@@ -46,7 +47,7 @@ def add_scaled(total: Floats, k: int, factor: float, x: Floats, i: int, width: i
     a, b, done = k * width, i * width, width - width % 4 if width > NARROW else 1
     if width > NARROW:
         for j in range(0, done, 4):
-            add_into(total, a + j, repeat(factor) * load(x, b + j))
+            store(total, a + j, multiply_add(repeat(factor), load(x, b + j), load(total, a + j)))
     else:
         total.flat[a] += factor * x.flat[b]
     if done < width:
