@@ -162,3 +162,13 @@ def test_a_classifier_on_numbers_brings_data_that_suits_it(open_window):
     assert (app.run.settings.model, len(app.data.classes)) == ("svm", 2)
     app.trigger("undo")
     assert (app.run.settings.model, app.data.classes) == ("linear", ())
+
+
+def test_the_automatic_speed_is_shown_while_it_plays(open_window, qtbot):
+    app = open_window()
+    entry, playback = app.window.transport.speed.entry, app.workspace.playback
+    playback.play()
+    qtbot.waitUntil(lambda: entry.placeholderText()[0].isdigit(), timeout=20_000)
+    assert 0.7 <= float(entry.placeholderText().removesuffix("/s")) < 100
+    playback.pause()
+    assert entry.placeholderText() == "steps/s"

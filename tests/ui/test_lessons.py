@@ -169,6 +169,14 @@ def test_a_lesson_file_can_name_every_control_and_extra_of_the_window():
     assert set(scene.EXTRAS) == set(EXTRAS)
 
 
+def test_the_welcome_stops_asking_for_play_once_it_plays(open_window):
+    app = open_window()
+    app.window.teaching.begin(None, bare=True)
+    assert "Press Play" in app.window.banners.texts["welcome"]
+    app.finish()
+    assert app.window.banners.texts["welcome"] == "What next?"
+
+
 @pytest.mark.parametrize("way", ["Draw your own points", "Open a file…", "Take a lesson"])
 def test_a_first_bare_start_offers_three_ways_in_once(open_window, qapp, way):
     app, opened = open_window(), []

@@ -33,6 +33,7 @@ class Playback(QObject):
         self.outlook: Outlook | None = None
         self.models: tuple[Predictor, ...] = ()  # those of the frame, part of the way there
         self.speed: float | None = None
+        self.present_speed: float | None = None  # also when it is automatic
         self.glided = 1.0
         self.warm = False  # the learning code is ready
         self._wants_to_play = False  # stays on when a run ends, so that an edit wakes it
@@ -151,6 +152,7 @@ class Playback(QObject):
     def _accept(self, report: Report) -> None:
         was_playing, before, frame = self.playing, self.frame, report.frame
         self.frame, self._shown_generation, self.warm = frame, report.generation, True
+        self.present_speed = report.speed
         if before is None or len(before.runs) != len(frame.runs) or not report.glide:
             self._glides = {}
         else:

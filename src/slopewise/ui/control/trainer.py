@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from slopewise.document.live import Frame, Live
 
 _SLICE = 0.008  # seconds of work between looks at the orders
+_LATE = 0.3  # seconds; steps that are due for longer are not made up for
 _FAR = 2**62
 _USUAL_HORIZON = 100
 
@@ -27,6 +28,7 @@ class Report:
     frame: "Frame"
     generation: int  # of the document that it shows
     glide: float  # seconds over which the picture may move to it
+    speed: float | None  # steps, or mistakes, a second while playing; infinite if flat out
 
 
 class Trainer:
@@ -48,7 +50,7 @@ class Trainer:
         self._goal: int | None = None  # a position
         self._update_goal: int | None = None
         self._credit, self._clock, self._glide = 0.0, 0.0, 0.0
-        self._stale = self._rough = False
+        self._stale = self._rough = self._was_late = False
         self.thread = Thread(target=self._serve, name="slopewise-trainer", daemon=True)
 
     def load(self, document: Document, generation: int, restart: bool) -> None:
@@ -188,6 +190,12 @@ class Trainer:
         horizon = self._horizon or _USUAL_HORIZON * live.step_size
         return Pace.through(horizon, live.least_step_size).speed(live.done)
 
+    def _present_speed(self, live: "Live") -> float | None:
+        if not (self._playing and self._moving):
+            return None
+        is_late = self._goal is not None and time.perf_counter() - self._clock > _LATE
+        return math.inf if is_late or self._was_late else self._rate() / live.step_size
+
     def _set_goal(self, live: "Live") -> None:
         assert live.player is not None
         now = time.perf_counter()
@@ -195,8 +203,8 @@ class Trainer:
             self._goal, self._glide = _FAR, 0.0
             return
         rate = self._rate()
-        self._credit += rate * min(now - self._clock, 0.3)
-        self._clock = now
+        self._credit += rate * min(now - self._clock, _LATE)
+        self._clock, self._was_late = now, now - self._clock > _LATE
         due = int(self._credit)
         self._credit -= due
         if due and live.counts_mistakes:
@@ -238,7 +246,7 @@ class Trainer:
             exact = True
         else:
             return
-        report = Report(live.frame(exact), self._generation, self._glide)
+        report = Report(live.frame(exact), self._generation, self._glide, self._present_speed(live))
         self._stale, self._rough = False, not exact
         with self._news:
             self._report = report

@@ -10,6 +10,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QToolButton, QWidget
 
 from slopewise.data.dataset import counted
+from slopewise.learn.wording import figure
 from slopewise.ui.control.workspace import Workspace
 from slopewise.ui.look.icons import icon
 from slopewise.ui.panels.fields import NumberField, Scale
@@ -107,7 +108,11 @@ class Transport(QFrame):
         self.speed.show_value(speed or USUAL_SPEED, speed is None)
         if speed is None:
             self.speed.entry.show_text("")
-            self.speed.entry.setPlaceholderText("steps/s")
+        self._show_automatic_speed()
+
+    def _show_automatic_speed(self) -> None:
+        speed = self._playback.present_speed if self._playback.playing else None
+        self.speed.entry.setPlaceholderText(_speed_text(speed or 0))
 
     def _show_hover(self, text: str) -> None:
         self._hover = text
@@ -128,9 +133,19 @@ class Transport(QFrame):
         for control in (self.unit, self.log_time, self.log_loss):
             control.setEnabled(bool(scene.runs))
         self._show_position(scene)
+        self._show_automatic_speed()
 
     def _show_position(self, scene: Scene) -> None:
         self.position.setText(self._hover or position_text(scene))
+
+
+def _speed_text(speed: float) -> str:
+    if speed < 0.1:  # paused, or in a race whose first run has hardly begun a step
+        return "steps/s"
+    if speed == math.inf:
+        return "max"
+    unit, letter = (1e6, "M") if speed >= 1e6 else (1e3, "k") if speed >= 1e3 else (1, "")
+    return f"{figure(speed / unit, 2)}{letter}/s"
 
 
 def position_text(scene: Scene) -> str:

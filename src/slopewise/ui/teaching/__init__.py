@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 
 _WELCOME = "Press Play to watch this model learn, or:"
+_WHAT_NEXT = "What next?"
 _IN_A_LESSON = {
     "explain": ("Explanation", "X", ""),
     "reset-page": ("Reset the page", "Ctrl+R", "restart"),
@@ -125,15 +126,23 @@ class Teaching(QObject):
             self.tutor.turn(way)
 
     def _welcome(self) -> None:
+        self._offer_ways_in(_WELCOME)
+        self._window.workspace.session.changed.connect(self._follow_change)
+        self._window.workspace.playback.switched.connect(self._follow_play)
+        preferences().setValue("welcomed", "yes")
+
+    def _follow_play(self) -> None:
         window = self._window
+        if window.workspace.playback.playing and window.banners.texts.get("welcome") == _WELCOME:
+            self._offer_ways_in(_WHAT_NEXT)
+
+    def _offer_ways_in(self, text: str) -> None:
         ways = {
             "Draw your own points": self._draw,
             "Open a file…": self._open_file,
             "Take a lesson": self._take_first,
         }
-        window.banners.say("welcome", _WELCOME, ways, news=True)
-        window.workspace.session.changed.connect(self._follow_change)
-        preferences().setValue("welcomed", "yes")
+        self._window.banners.say("welcome", text, ways, news=True)
 
     def _follow_change(self, _document: Document, change: Change) -> None:
         if change is Change.REPLACE:
