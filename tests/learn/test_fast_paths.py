@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 
 from slopewise import fit
-from slopewise.learn import vectors
+from slopewise.learn import exponential
 from slopewise.learn.summary import summarise
 
 
 def test_the_exponential_is_right_to_two_units_in_the_last_place():
-    exp = numba.njit(lambda value: vectors.exp(value))
+    exp = numba.njit(lambda value: exponential.exp(value))
     values = np.append(
         np.random.default_rng(0).uniform(-708, 709, 20_000), np.linspace(-2, 2, 4001)
     )

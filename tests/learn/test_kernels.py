@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from slopewise.data.dataset import frozen
-from slopewise.learn import cholesky, vectors
+from slopewise.learn import cholesky, exponential
 from slopewise.learn.algorithms import LOGISTIC, SQUARED
 from slopewise.learn.curvature import _sums_in_one_pass
 from slopewise.learn.losses import summed_loss
@@ -71,7 +71,7 @@ def test_losses_and_their_derivatives(width):
 
 
 def test_the_logistic_slope_keeps_its_digits_in_both_tails():
-    shortfall = numba.njit(lambda score, sign: vectors.shortfall(score, sign))
+    shortfall = numba.njit(lambda score, sign: exponential.shortfall(score, sign))
     random = np.random.default_rng(0)
     for score in (*random.uniform(-700, 700, 2000), *random.normal(0, 2, 2000)):
         for sign in (-1.0, 1.0):

@@ -8,7 +8,7 @@ import numpy as np
 
 from slopewise.data.dataset import Floats
 from slopewise.learn.compiled import inlined, inlined_sum, kernel
-from slopewise.learn.vectors import exp
+from slopewise.learn.exponential import exp
 
 NODES = 16
 _REACH = 10  # stretches on each side of a query; farther weights are lost in rounding

@@ -12,9 +12,10 @@ from slopewise.data.cores import in_parts
 from slopewise.data.dataset import Floats
 from slopewise.learn.algorithms import HINGE, LOGISTIC, PERCEPTRON, SQUARED
 from slopewise.learn.compiled import called, inlined, inlined_sum, kernel
+from slopewise.learn.exponential import exp, shortfall
 from slopewise.learn.lanes import store
 from slopewise.learn.machine import stack_row
-from slopewise.learn.vectors import NARROW, dot, exp, four_dots, fours_in, last_weights, shortfall
+from slopewise.learn.vectors import NARROW, dot, four_dots, fours_in, last_weights
 
 BLOCK = 512  # rows; 2 to this power must be finite
 
