@@ -11,14 +11,12 @@ from numpy.typing import NDArray
 
 from slopewise.data.dataset import Floats
 from slopewise.learn.algorithms import ADAM, HINGE, PERCEPTRON
-from slopewise.learn.compiled import called, inlined
-from slopewise.learn.losses import fill_scores_of_width, scores_to_slopes, slope_of, to_slopes
-from slopewise.learn.machine import stack_row
+from slopewise.learn.compiled import inlined
+from slopewise.learn.losses import scores_to_slopes, slope_of
 from slopewise.learn.optimizers import adam_freshness, direction, l1_pull, shrink
 from slopewise.learn.shuffle import example_at
-from slopewise.learn.vectors import NARROW, add_rows, add_scaled, dot, fours_in
+from slopewise.learn.vectors import add_scaled, dot
 
-_BLOCK, _FEW = 64, 8  # rows that stay in the nearest cache, if they are short or long
 # Whether the batch's gradient is in the scratch space already, and if so had any slope.
 UNSUMMED, SUMMED, SUMMED_FLAT = range(3)
 
@@ -77,13 +75,8 @@ def step(
     # The gradient, Σ slope · x. From one example alone, it goes straight into θ.
     for j in range(0 if at_once or case.summed else outputs * width):
         gradient.flat[j] = 0
-    in_order = outputs == 1 and not (case.single or case.shuffled or case.summed)
-    in_blocks = in_order and (width > NARROW or not case.simple) and size >= _FEW
     corrects = case.summed == SUMMED
-    if in_blocks:
-        batch = slice(place, place + size)
-        corrects = _add_in_order(case.loss, x[batch], y[batch], theta, gradient)
-    for b in range(0 if in_blocks or case.summed else size):
+    for b in range(0 if case.summed else size):
         i = example_at(scratch.order, place + b, x, y, width) if case.shuffled else place + b
         if outputs > 1:
             for k in range(outputs):
@@ -108,33 +101,6 @@ def step(
         _update_in_full(theta, memory, gradient, rule, t, alpha, per_example, size / len(y))
     elif not at_once:
         add_scaled(theta, 0, -alpha * per_example, gradient, 0, width)
-    return corrects
-
-
-@called
-def _add_in_order(loss: int, x: Floats, y: Floats, theta: Floats, gradient: Floats) -> bool:
-    batch, width = (loss, x, y, theta, gradient), x.shape[1]
-    if fours_in(width) == 1:  # as a constant, it takes a loop away
-        return _add_in_blocks(*batch, width, 1)
-    if fours_in(width) == 2:
-        return _add_in_blocks(*batch, width, 2)
-    return _add_in_blocks(*batch, width, fours_in(width))
-
-
-@inlined
-def _add_in_blocks(
-    loss: int, x: Floats, y: Floats, theta: Floats, gradient: Floats, width: int, fours: int
-) -> bool:
-    """The same sum, a block of scores, then slopes, then terms at a time, which vectorises."""
-    slopes, corrects = stack_row(_BLOCK), False
-    size = _BLOCK if width <= 32 else _FEW
-    for first in range(0, len(y), size):
-        rows = x[first : first + size]
-        fill_scores_of_width(loss, theta, rows, slopes, width, fours)
-        to_slopes(loss, slopes, y[first : first + size])
-        for i in range(0 if corrects else len(rows)):
-            corrects |= slopes.flat[i] != 0
-        add_rows(gradient, slopes, rows, width, fours)
     return corrects
 
 

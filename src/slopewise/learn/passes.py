@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from slopewise.data.dataset import Floats
 from slopewise.learn.algorithms import LOGISTIC, PERCEPTRON, PLAIN, SQUARED
+from slopewise.learn.block_gradient import LEAST_BLOCK, sum_gradient
 from slopewise.learn.compiled import inlined, kernel
 from slopewise.learn.descent import UNSUMMED, Case, Descent, Scratch, step
 from slopewise.learn.losses import count_wrong
@@ -41,7 +42,10 @@ def descend(
     updates: int,
     summed: int,
 ) -> None:
-    """Take `steps` steps in place, or fewer if `updates` updates come first."""
+    """Take `steps` steps in place, or fewer if `updates` updates come first.
+
+    `summed` is as in `Case`, for a single step.
+    """
     outputs = len(theta)
     # Momentum or a penalty moves θ even at a step that has nothing to correct.
     drifts = rule.optimizer != PLAIN or rule.l2 > 0 or rule.l1 > 0
@@ -56,10 +60,15 @@ def descend(
             look_at, most_updates = counters[moves] + wait, min(updates, wait)
             most_steps = min(steps, wait) if drifts else steps
 
+        loss, shuffled, width, ready = rule.loss, rule.seed >= 0, theta.shape[1], summed
+        is_long = outputs == 1 and rule.batch_size >= LEAST_BLOCK and (width > NARROW or drifts)
+        if is_long and not (shuffled or summed):
+            batch = slice(counters[PLACE], counters[PLACE] + rule.batch_size)
+            ready, most_steps = sum_gradient(loss, x[batch], y[batch], theta, scratch.gradient), 1
+
         # The same loop each time: constants let the compiler strip it down for common cases.
         common = (x, y, theta, memory, counters, scratch, rule, most_steps, most_updates)
-        loss, shuffled, width = rule.loss, rule.seed >= 0, theta.shape[1]
-        in_order = simple and not (shuffled or summed)
+        in_order = simple and not (shuffled or ready)
         if simple and rule.batch_size == 1:
             found = _by_width(*common, Case(loss, shuffled, True, True, width, UNSUMMED))
         elif in_order and loss == SQUARED:
@@ -67,7 +76,7 @@ def descend(
         elif in_order and loss == LOGISTIC:
             found = _by_width(*common, Case(LOGISTIC, False, False, True, width, UNSUMMED))
         else:
-            found = _within_pass(*common, Case(loss, shuffled, False, simple, width, summed))
+            found = _within_pass(*common, Case(loss, shuffled, False, simple, width, ready))
         stepped, updated, place = found
 
         steps -= stepped

@@ -12,6 +12,7 @@ from slopewise.data.lazy import lazy
 from slopewise.data.limits import LEAST_RANGE
 from slopewise.learn.compiled import inlined, kernel
 from slopewise.learn.lanes import lane, load, repeat, zeros_for
+from slopewise.learn.machine import prefetch
 
 ROUNDING = float(np.finfo(np.float64).eps)
 # While they are pooled: the rows seen, their mean less the first value, their squares about it.
@@ -67,7 +68,9 @@ def _pool(figures: Floats, j: int, more: Figures) -> None:
 
 
 @inlined
-def _add_block(figures: Floats, origin: Floats, values: Floats, rows: int, fold: int) -> None:
+def _add_block(
+    figures: Floats, origin: Floats, values: Floats, rows: int, fold: int, coming: Floats
+) -> None:
     """`fold` short rows are taken as one, to fill the lanes."""
     width = figures.shape[1]
     span, count = fold * width, rows // fold
@@ -81,6 +84,7 @@ def _add_block(figures: Floats, origin: Floats, values: Floats, rows: int, fold:
         for i in range(count):
             gap = (load(values, i * span + left) - start) - mean
             squares = squares + gap * gap
+            prefetch(coming, left * count + 4 * i)
         for k in range(min(4, span - left)):
             more = (lane(mean, k), lane(squares, k), lane(low, k), lane(high, k), float(count))
             _pool(figures, (left + k) % width if fold > 1 else left + k, more)
@@ -97,9 +101,8 @@ def _add_rows(figures: Floats, x: Floats, first_row: Floats, room: Floats) -> No
         block = x[first : first + size]
         for j in range(block.size):
             values.flat[j] = block.flat[j]
-        _add_block(
-            figures, origin, values, len(block), 4 if width < 4 and len(block) == size else 1
-        )
+        fold = 4 if width < 4 and len(block) == size else 1
+        _add_block(figures, origin, values, len(block), fold, x[first + size :])
 
 
 @kernel
