@@ -91,10 +91,8 @@ class MainWindow(QMainWindow):
     @property
     def idle(self) -> bool:
         """Nothing is being computed, and all that was has been drawn."""
-        return all(
-            part.idle
-            for part in (self.workspace, self.views, self.inspector, self.filing, self.exporter)
-        )
+        drawn = (self.views, self.banners, self.inspector)
+        return all(part.idle for part in (self.workspace, *drawn, self.filing, self.exporter))
 
     def refuse(self, message: str) -> None:
         self.banners.say("refusal", message, problem=True)

@@ -54,7 +54,7 @@ class Filing(QObject):
 
     @property
     def idle(self) -> bool:
-        return self._loader.idle and self._writer.idle and self._aside.idle and not self.saver.busy
+        return self._loader.idle and self._writer.idle and not self.saver.busy
 
     def open_path(self, path: Path | str) -> None:
         """A document or a lesson opens; a table is first shown in a preview."""

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu
 
 from slopewise.ui.control.session import Work
@@ -19,37 +19,20 @@ class AsideOffers(QObject):
         super().__init__(window)
         self._window, self._session = window, window.workspace.session
         self._announced: object = None
-        self._soon = QTimer(self, singleShot=True, interval=200)
-        self._soon.timeout.connect(self._announce)
         self.menu = QMenu("Bring back unsaved work", window)
         self.menu.aboutToShow.connect(self._fill)
-        self._session.set_aside.connect(self._announce_soon)
+        self._session.set_aside.connect(self._announce)
         self._session.changed.connect(self._follow)
         self._session.saved.connect(self._follow)
         self._follow()
 
-    @property
-    def idle(self) -> bool:
-        return not self._soon.isActive()
-
-    def _announce_soon(self, work: Work) -> None:
-        """A banner moves every view, and so would double the wait for the new data's picture."""
+    def _announce(self, work: Work) -> None:
         self._announced = work.identity
-        self._soon.start()
-
-    def _announce(self) -> None:
-        work = next(
-            (each for each in self._session.aside if each.identity is self._announced), None
-        )
-        if work is None:
-            return
         if work.document.revision.root is self._session.document.revision.root:
             text = "The points that you changed after this step have been set aside."
         else:
             text = f"Your unsaved work on “{name_of(work)}” has been set aside."
-        self._window.banners.say(
-            "aside", text, {"Undo": partial(self._bring_back, work)}, news=True
-        )
+        self._window.banners.say_soon("aside", text, {"Undo": partial(self._bring_back, work)})
 
     def _follow(self) -> None:
         aside = self._session.aside

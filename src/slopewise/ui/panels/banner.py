@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Mapping
 from functools import partial
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
 
 from slopewise.ui.look.appearance import Appearance
@@ -18,6 +19,7 @@ from slopewise.ui.widgets import (
 )
 
 _READING_TIME = 10.0  # seconds
+_SOON_MS = 200
 
 
 class Banners(QWidget):
@@ -30,7 +32,14 @@ class Banners(QWidget):
         self._shown: dict[str, QFrame] = {}
         self.texts: dict[str, str] = {}
         self._news: dict[str, float] = {}
+        self._waiting: dict[str, Callable[[], None]] = {}
+        self._soon = QTimer(self, singleShot=True, interval=_SOON_MS)
+        self._soon.timeout.connect(self._say_waiting)
         self.hide()
+
+    @property
+    def idle(self) -> bool:
+        return not self._waiting
 
     def say(
         self,
@@ -62,7 +71,17 @@ class Banners(QWidget):
         self._layout.addWidget(banner)
         self.show()
 
+    def say_soon(self, key: str, text: str, buttons: Mapping[str, Callable[[], object]]) -> None:
+        """News of other data. A banner moves every view, which would delay their new picture."""
+        self._waiting[key] = partial(self.say, key, text, buttons, news=True)
+        self._soon.start()
+
+    def _say_waiting(self) -> None:
+        for say in list(self._waiting.values()):
+            say()
+
     def dismiss(self, key: str) -> None:
+        self._waiting.pop(key, None)
         if banner := self._shown.pop(key, None):
             del self.texts[key]
             self._news.pop(key, None)
