@@ -137,9 +137,8 @@ def _is_present(cell: object) -> bool:
 def _is_ordinary(values: Floats) -> bool:
     """No NaN and nothing huge."""
     flat = values.ravel()
-    if (
-        flat.size <= 10_000 and np.vdot(flat, flat) < MAX_MAGNITUDE**2
-    ):  # more would wake BLAS's threads
+    # BLAS is the quickest, but for more numbers it would wake its threads.
+    if flat.size <= 10_000 and np.vdot(flat, flat) < MAX_MAGNITUDE**2:
         return True
     squares = in_parts(lambda part: float(np.einsum("i,i", flat[part], flat[part])), flat.size, 0.3)
     return sum(squares) < MAX_MAGNITUDE**2 or bool(np.abs(flat).max() <= MAX_MAGNITUDE)

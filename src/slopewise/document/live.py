@@ -102,7 +102,7 @@ class Live:
 
     @property
     def cheap_steps(self) -> bool:
-        return all(run.stage.step_work < CHEAP_STEP for run in self._runs)
+        return all(run.stage.rule.step_work < CHEAP_STEP for run in self._runs)
 
     @property
     def cheap_passes(self) -> bool:

@@ -51,7 +51,7 @@ class Case(NamedTuple):
     single: bool  # one example to a step
     simple: bool  # the lecture's case: one output, no penalty, no optimiser
     width: int
-    summed: int
+    summed: int  # UNSUMMED, SUMMED or SUMMED_FLAT
 
 
 @inlined

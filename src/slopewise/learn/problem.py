@@ -155,7 +155,7 @@ class Problem:
         if self.loss == LOGISTIC and outputs > 1:  # softmax sees only differences of scores
             free = np.eye(width)[(self.is_weight[0] == 0) | (self.l2 == 0)]
             directions = np.vstack([directions, np.tile(free, outputs)])
-        if not len(directions) or not directions.any():
+        if not directions.any():
             return directions[:0]
         lengths = np.linalg.norm(directions, axis=1)
         unit = directions[lengths > 0] / lengths[lengths > 0, None]

@@ -67,7 +67,7 @@ class Race:
             return
         if not self._behind():
             going = [run.stage for run in self.runs if not run.ended]
-            work = sum(stage.step_work / stage.leg.batch_size for stage in going)
+            work = sum(stage.rule.step_work / stage.leg.batch_size for stage in going)
             self._clock = min(position, self._clock + max(1, int(SLICE_WORK / max(work, 1))))
         for run in self._behind():
             run.advance(run.stage.leg.step_at(self._clock))

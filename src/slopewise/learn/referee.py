@@ -98,8 +98,8 @@ class Referee:
         if state.counters[PLACE]:
             return state, None
         passes = (state.step - self.first.step) / self.rule.steps_per_lap
-        before = state.checked_cost if passes > 1 else self.stepper.cost(self.first)
-        now = self.stepper.cost(state)
+        before = state.checked_cost if passes > 1 else self.problem.cost(self.first.theta)
+        now = self.problem.cost(state.theta)
         stalled = settled or (passes >= 1 and abs(now - before) <= self._cost_allowance(before))
         status = ("no-optimum" if self.separation else "stalled") if stalled else None
         return replace(state, checked_cost=now), status
@@ -117,7 +117,7 @@ class Referee:
             return None
         if not by_cost and not self.problem.l1:
             return "converged"
-        excess = self.stepper.cost(state) - optimum.cost
+        excess = self.problem.cost(state.theta) - optimum.cost
         return "converged" if excess <= self._cost_allowance(optimum.cost) else None
 
     def _cost_allowance(self, cost: float) -> float:
@@ -130,10 +130,10 @@ class Referee:
         split = self.problem.design.split
         if self.problem.loss == SQUARED and split.target.deviation[0] > 0:
             return 0.5 * float(split.target.deviation[0]) ** 2 * self.problem.weight
-        return self._cost_at_zero or self.stepper.cost(self.first)
+        return self._cost_at_zero or self.problem.cost(self.first.theta)
 
     def _is_plain_to_see(self, state: State, separation: Separated) -> bool:
-        left = self.stepper.cost(state) - separation.least_cost
+        left = self.problem.cost(state.theta) - separation.least_cost
         if left > _PLAIN_TO_SEE * (self._cost_at_zero - separation.least_cost):
             return False
         return bool((margins(self.problem.design, state.theta)[separation.growing] > 0).all())

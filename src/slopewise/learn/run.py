@@ -91,7 +91,9 @@ class Run:
             return
         state, following = self.state, self._next_leg
         landmark = next_landmark(state.step)
-        until = min(until, landmark, state.step + max(1, int(SLICE_WORK / self.stage.step_work)))
+        until = min(
+            until, landmark, state.step + max(1, int(SLICE_WORK / self.stage.rule.step_work))
+        )
         if state.status is None:
             until = min(until, following.first.step) if following else until
             self._anchor, self.state = state, self.stage.advance(state, until, updates)

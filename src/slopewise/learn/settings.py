@@ -126,6 +126,7 @@ def _checked(name: str, value: Any) -> Any:
         raise InputError(f"{name} must be one of {', '.join(CHOICES[name])}, not {value!r}.")
     if name in RANGES:
         kind, low, high = RANGES[name]
+        # Asking about `Real` is slow, so the usual kinds come first.
         is_number = isinstance(value, int | float | Real) and not isinstance(value, bool)
         if is_number and low <= value <= high and (kind is float or value == int(value)):
             return kind(value)

@@ -61,7 +61,6 @@ class Stage:
         self.problem = problem_of(self.data, settings)
         self.rule = rule_of(self.problem, settings, watched)
         self.stepper = Stepper(self.problem, settings, self.rule)
-        self.step_work = self.rule.step_work
 
     @classmethod
     def of(cls, leg: Leg, watched: bool = False) -> "Stage":
@@ -119,7 +118,7 @@ class Stage:
     def finish(self, state: State) -> State:
         while state.status is None:
             # In slices, so that Ctrl+C is heard and an overflow is noticed.
-            state = self.advance(state, state.step + max(1, int(3e8 / self.step_work)))
+            state = self.advance(state, state.step + max(1, int(3e8 / self.rule.step_work)))
         return state
 
     def predictor(self, theta: Floats) -> Predictor:

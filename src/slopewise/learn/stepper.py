@@ -36,7 +36,6 @@ class Stepper:
         self.problem, self.settings, self.rule = problem, settings, rule
         self.scratch = _scratch(problem.shape, problem.rows + 1 if rule.descent.seed >= 0 else 0)
         self._row_work = pass_work(problem.loss, self.scratch.gradient)
-        self._known_cost: tuple[State | None, float] = (None, 0.0)
 
     def advance(self, state: State, steps: int, updates: int = UNLIMITED) -> State:
         """If θ would overflow on the way, the last state before that, marked as diverged."""
@@ -62,11 +61,6 @@ class Stepper:
             scores = self.problem.design.sample.x @ state.theta.T
         return bool(np.abs(scores).max() < _LARGEST_SCORE)
 
-    def cost(self, state: State) -> float:
-        if self._known_cost[0] is None or self._known_cost[0].theta is not state.theta:
-            self._known_cost = (state, self.problem.cost(state.theta))
-        return self._known_cost[1]
-
     def descend(self, state: State, rule: Descent, steps: int, updates: int = UNLIMITED) -> State:
         after, design = state.copy(), self.problem.design
         arrays = (design.x, design.y, after.theta, after.memory, after.counters)
@@ -81,9 +75,9 @@ class Stepper:
 
     def _sum_on_all_cores(self, state: State) -> int:
         """A step of no length on each part of a long batch leaves that part's gradient."""
-        design, loss = self.problem.design, self.problem.loss
-        standstill = Descent(
-            loss, PLAIN, self.problem.rows, 0.0, 0.0, False, 0.0, 0.0, 0, -1, 0, False
+        design = self.problem.design
+        standstill = self.rule.descent._replace(
+            rate=0.0, optimizer=PLAIN, l2=0.0, l1=0.0, pocket_every=0, stop_when_settled=False
         )
 
         def of_part(rows: slice) -> tuple[Floats, bool]:
@@ -99,7 +93,7 @@ class Stepper:
 
     def search(self, state: State) -> tuple[State, float]:
         """Backtracking: halve the rate until J falls by half of what its slope promised."""
-        rate, before = self.rule.descent.rate, self.cost(state)
+        rate, before = self.rule.descent.rate, self.problem.cost(state.theta)
         while True:
             after = self.descend(state, self.rule.descent._replace(rate=rate), 1)
             if rate < 1e-300 or (self.is_tame(after) and self._falls(state, before, after, rate)):
@@ -109,7 +103,7 @@ class Stepper:
     def _falls(self, state: State, cost: float, after: State, rate: float) -> bool:
         moved = after.theta - state.theta
         promised = float(np.vdot(moved, moved)) / rate
-        spare = cost - self.cost(after) - promised / 2
+        spare = cost - self.problem.cost(after.theta) - promised / 2
         if abs(spare) > 64 * ROUNDING * cost:
             return spare > 0
         # The fall is lost in J's rounding. On a bowl, the change of gradient tells the same.
@@ -134,10 +128,8 @@ class Stepper:
         if self.settings.chosen_method == "exact":
             optimum = optimum_of(self.problem)
             assert isinstance(optimum, Optimum)
-            theta, cost, counters[SETTLED] = optimum.theta, optimum.cost, 1
+            theta, counters[SETTLED] = optimum.theta, 1
         else:
             step = self.newton(state)
-            theta, cost, counters[SETTLED] = step.theta, step.cost, has_arrived(self.problem, step)
-        after = replace(state, theta=theta, counters=counters)
-        self._known_cost = (after, cost)
-        return after
+            theta, counters[SETTLED] = step.theta, has_arrived(self.problem, step)
+        return replace(state, theta=theta, counters=counters)

@@ -77,7 +77,9 @@ def _trial(stage: Stage) -> tuple[list[State], State]:
     """States along a quick run, and the one after which there is little more to see."""
     states = [stage.leg.first]
     start = states[0].step
-    most = max(2, int(_TRIAL_WORK / (stage.step_work * (1 if stage.settings.descends else 10))))
+    most = max(
+        2, int(_TRIAL_WORK / (stage.rule.step_work * (1 if stage.settings.descends else 10)))
+    )
     most = min(most, 300) if stage.rule.schedule == "search" else most
     while (state := states[-1]).status is None and state.step - start < most:
         until = start + min(most, next_landmark(state.step - start, bits=3))

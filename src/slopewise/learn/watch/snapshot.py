@@ -116,7 +116,7 @@ class Photographer:
         stage, state = run.stage, run.state
         self._follow_marks()
         small = stage.problem.sample is stage.problem
-        before = run.previous() if exact or stage.step_work < CHEAP_STEP else None
+        before = run.previous() if exact or stage.rule.step_work < CHEAP_STEP else None
         held_out = HeldOut(stage.problem) if exact and not small else run.held_out
         pocket = stage.pocket(state) if exact or small else None
         theta = stage.as_shown(state.theta)

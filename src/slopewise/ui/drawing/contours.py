@@ -24,17 +24,13 @@ def line_in_box(axes: Sequence[Floats], values: Floats, level: float) -> list[Fl
     (left, right), (bottom, top) = axes[0].tolist(), axes[1].tolist()
     corners = ((left, bottom), (right, bottom), (right, top), (left, top))
     heights = (values[(0, 1, 1, 0), (0, 0, 1, 1)] - level).tolist()
-    ends = [
-        [p + (q - p) * (a / (a - b)) for p, q in zip(corners[k - 1], corners[k], strict=True)]
-        for k in range(4)
-        if ((a := heights[k - 1]) > 0) != ((b := heights[k]) > 0)
-    ]
-    if len(ends) != 2:
-        return []
-    falls_first = next(
-        heights[k - 1] > 0 for k in range(4) if (heights[k - 1] > 0) != (heights[k] > 0)
-    )
-    return [np.array(ends if falls_first else ends[::-1])]  # the high side on its left
+    ends = {}  # by whether the plane falls there, going anticlockwise
+    for k in range(4):
+        a, b = heights[k - 1], heights[k]
+        if (a > 0) != (b > 0):
+            edge = zip(corners[k - 1], corners[k], strict=True)
+            ends[a > 0] = [p + (q - p) * (a / (a - b)) for p, q in edge]
+    return [np.array([ends[True], ends[False]])] if ends else []  # the high side on its left
 
 
 def outlines_below(axes: Sequence[Floats], values: Floats, level: float) -> list[Floats]:

@@ -22,7 +22,7 @@ class Finder:
         self._across, self._up = columns = np.empty((2, len(data)))
         for first in range(0, len(data), _BLOCK):
             rows = slice(first, first + _BLOCK)
-            places = np.array([axis.read(data.x[rows], data.y[rows]) for axis in picture.axes]).T
+            places = picture.place(data.x[rows], data.y[rows])
             flat = places if isinstance(canvas, Canvas2D) else canvas.to_pixels(places)
             columns[:, rows] = flat.T
 

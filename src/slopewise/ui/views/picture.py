@@ -95,7 +95,8 @@ class Picture:
         ]
 
     def place(self, x: Floats, y: Floats) -> Floats:
-        return np.column_stack([axis.read(x, y) for axis in self.axes])
+        """Stored column by column, which makes arithmetic on many points far quicker."""
+        return np.array([axis.read(x, y) for axis in self.axes]).T
 
     def work_level(self, label: int) -> float:
         """Where the work plane is: the user's choice, unless points can lie at one level only."""
