@@ -1,4 +1,4 @@
-"""Four doubles, or eight singles, worked on by one instruction. For compiled code only.
+"""Four doubles, or 8 or 16 singles, worked on by one instruction. For compiled code only.
 
 The compiler's own vector loops only start to pay at about 16 numbers, and rows are often shorter.
 Offsets count into the flat array, and nothing checks them.
@@ -11,11 +11,13 @@ from typing import Any, Protocol
 import numba
 from llvmlite import ir
 from numba.core import cgutils
+from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from slopewise.learn.machine import address
 
 _WORD = ir.IntType(32)
+_SINGLES = 16 if "+avx512f" in get_host_cpu_features() else 8
 
 
 class Lanes(Protocol):
@@ -29,7 +31,7 @@ class Lanes(Protocol):
 
 class _LanesType(numba.types.Type):  # type: ignore[misc]
     def __init__(self, number: Any) -> None:
-        self.number, self.count = number, 256 // number.bitwidth
+        self.number, self.count = number, 4 if number == numba.float64 else _SINGLES
         self.machine = ir.VectorType(
             ir.DoubleType() if number == numba.float64 else ir.FloatType(), self.count
         )

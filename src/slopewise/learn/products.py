@@ -18,7 +18,7 @@ from slopewise.learn.machine import prefetch
 from slopewise.learn.vectors import add_rows, fours_in
 
 WIDEST = 256  # beyond it, BLAS is as quick
-_SLACK = 16  # a tile may overhang its matrix by this much; what lands there is dropped
+_SLACK = 32  # a tile may overhang its matrix by this much; what lands there is dropped
 Pair = tuple[Lanes, Lanes]
 
 
