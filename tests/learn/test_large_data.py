@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -11,7 +12,11 @@ from threadpoolctl import threadpool_info
 
 from slopewise import fit
 from slopewise.data import cores
+from slopewise.data.assemble import assemble
+from slopewise.data.edits import Revision
 from slopewise.learn import curvature
+from slopewise.learn.settings import Settings
+from slopewise.learn.stage import Stage
 
 
 def made_up(rows, features, seed=0):
@@ -43,6 +48,35 @@ def test_batch_steps(model, features, l2):
         x, y, model=model, method="batch", rate=0.2, steps=3, tolerance=0, scale=False, l2=l2
     )
     assert result.coefficients == pytest.approx(theta[0], rel=1e-9, abs=1e-13)
+
+
+@pytest.mark.parametrize("model", ["logistic", "svm"])
+def test_batch_steps_of_three_classes(model):
+    x, numbers, _ = made_up(60_001, 4)
+    y = np.digitize(numbers, [-0.5, 0.5])
+    design, theta = np.insert(x, 0, 1, axis=1), np.zeros((3, 5))
+    for _ in range(3):
+        theta -= 0.2 * textbook.slopes(model, design @ theta.T, np.eye(3)[y]).T @ design / len(y)
+    options = {"method": "batch", "rate": 0.2, "steps": 3, "tolerance": 0, "scale": False, "l2": 0}
+    assert np.array(fit(x, y, model=model, **options).coefficients) == pytest.approx(theta, 1e-9)
+
+
+def test_helpers_that_are_held_up_change_no_digit(monkeypatch):
+    """With more threads than cores, some are stopped in mid-sum while θ moves on."""
+    x, _, y = made_up(30_000, 5)
+
+    def run(spare):
+        monkeypatch.setattr(cores, "spare_cores", lambda: spare)
+        stage = Stage(
+            Revision(assemble(x, y)), Settings("logistic", rate=1e-4, steps=5000, tolerance=0)
+        )
+        return stage.finish(stage.start()).theta.tolist(), stage.stepper.team.stamps[1:].any()
+
+    with ThreadPoolExecutor(3) as pool:
+        monkeypatch.setattr(cores, "_pool", lambda _: pool)
+        alone, was_helped = run(0)
+        assert not was_helped
+        assert run(3) == (alone, True)
 
 
 def test_mistakes_that_cancel_are_not_taken_for_none():

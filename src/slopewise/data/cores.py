@@ -14,13 +14,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 
 if TYPE_CHECKING:
-    from concurrent.futures import ThreadPoolExecutor
+    from concurrent.futures import Future, ThreadPoolExecutor
 
 T = TypeVar("T")
 
 _LEAST_PART = 2e5  # nanoseconds; waking a thread takes a third of that
 _MOST_PARTS = 16
-_MOST_HELPERS = 3  # more would only wait for memory
+MOST_HELPERS = 3  # more would only wait for memory
 
 
 _thread = local()
@@ -35,10 +35,10 @@ def spare_cores() -> int:
     if getattr(_thread, "is_alone", False):
         return 0
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min((cores or 1) - 1, _MOST_HELPERS)
+    return min((cores or 1) - 1, MOST_HELPERS)
 
 
-def part_count(rows: int, row_work: float) -> int:
+def _part_count(rows: int, row_work: float) -> int:
     """Twice as many for four times the work, which is in rough nanoseconds.
 
     More parts even out the threads' loads, but each costs a turn with the GIL.
@@ -50,23 +50,41 @@ def in_parts(work: Callable[[slice], T], rows: int, row_work: float) -> list[T]:
     """What `work` gives for each part of the rows. It must spend its time free of the GIL."""
     if rows * row_work < 2 * _LEAST_PART:
         return [work(slice(0, rows))]
-    count = part_count(rows, row_work)
+    count = _part_count(rows, row_work)
     waiting, found, errors = iter(range(count)), {}, np.geterr()
 
-    def take_parts() -> None:
+    def take_parts(_seat: int) -> None:
         with np.errstate(**errors):
             for part in waiting:
                 found[part] = work(slice(rows * part // count, rows * (part + 1) // count))
 
-    helpers = []
-    with suppress(RuntimeError):  # no thread can start, as when Python is about to exit
-        for _ in range(min(spare_cores(), count - 1)):
-            helpers.append(_pool(os.getpid()).submit(take_parts))
-    take_parts()
-    for helper in helpers:
-        if not helper.cancel():  # one that is still busy elsewhere is not waited for
-            helper.result()
+    helpers = Helpers()
+    helpers.call(take_parts, most=count - 1)
+    take_parts(0)
+    helpers.dismiss()
     return [found[part] for part in range(count)]
+
+
+class Helpers:
+    """Spare cores at work beside the caller, each in a seat of its own, from 1 up."""
+
+    def __init__(self) -> None:
+        self._seats: dict[int, Future[None]] = {}
+
+    def call(self, work: Callable[[int], None], most: int = MOST_HELPERS) -> None:
+        """Start the work in each seat that is free."""
+        for seat in range(1, 1 + min(spare_cores(), most)):
+            if seat in self._seats and self._seats[seat].done():
+                self._seats.pop(seat).result()
+            if seat not in self._seats:
+                with suppress(RuntimeError):  # no thread can start, as when Python is about to exit
+                    self._seats[seat] = _pool(os.getpid()).submit(work, seat)
+
+    def dismiss(self) -> None:
+        """Wait for those that have begun. The others are still busy elsewhere."""
+        while self._seats:
+            if not (helper := self._seats.popitem()[1]).cancel():
+                helper.result()
 
 
 @cache

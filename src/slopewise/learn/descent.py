@@ -68,15 +68,40 @@ def step(
     size: int,
 ) -> bool:
     """Step t, from the `size` examples at this place in the pass. True if any had a slope."""
-    gradient, slopes, width = scratch.gradient, scratch.slopes, case.width
-    outputs, at_once = 1 if case.simple else len(theta), case.simple and case.single
+    gradient, at_once = scratch.gradient, case.simple and case.single
     alpha = rule.rate / (1 + rule.decay * t) if rule.decay else rule.rate
+    if at_once:  # from one example alone, the gradient goes straight into θ
+        return add_gradient(theta, -alpha, x, y, theta, scratch, case, place, size)
 
-    # The gradient, Σ slope · x. From one example alone, it goes straight into θ.
-    for j in range(0 if at_once or case.summed else outputs * width):
-        gradient.flat[j] = 0
     corrects = case.summed == SUMMED
-    for b in range(0 if case.summed else size):
+    if not case.summed:
+        for j in range(case.width if case.simple else theta.size):
+            gradient.flat[j] = 0
+        corrects = add_gradient(gradient, 1.0, x, y, theta, scratch, case, place, size)
+    per_example = 1 / size if rule.mean else 1.0
+    if case.simple:
+        add_scaled(theta, 0, -alpha * per_example, gradient, 0, case.width)
+    else:
+        _update_in_full(theta, memory, gradient, rule, t, alpha, per_example, size / len(y))
+    return corrects
+
+
+@inlined
+def add_gradient(
+    total: Floats,
+    factor: float,
+    x: Floats,
+    y: Floats,
+    theta: Floats,
+    scratch: Scratch,
+    case: Case,
+    place: int,
+    size: int,
+) -> bool:
+    """total += factor · Σ slope · x. True if any example had a slope."""
+    slopes, width, corrects = scratch.slopes, case.width, False
+    outputs = 1 if case.simple else len(theta)
+    for b in range(size):
         i = example_at(scratch.order, place + b, x, y, width) if case.shuffled else place + b
         if outputs > 1:
             for k in range(outputs):
@@ -88,19 +113,9 @@ def step(
             else:
                 slope = slopes[k]
             corrects |= slope != 0
-            if case.loss in (PERCEPTRON, HINGE) and slope == 0:
+            if case.single and case.loss in (PERCEPTRON, HINGE) and slope == 0:
                 continue
-            if at_once:
-                add_scaled(theta, 0, -alpha * slope, x, i, width)
-            else:
-                add_scaled(gradient, k, slope, x, i, width)
-
-    # The step against it.
-    per_example = 1 / size if rule.mean else 1.0
-    if not case.simple:
-        _update_in_full(theta, memory, gradient, rule, t, alpha, per_example, size / len(y))
-    elif not at_once:
-        add_scaled(theta, 0, -alpha * per_example, gradient, 0, width)
+            add_scaled(total, k, factor * slope, x, i, width)
     return corrects
 
 

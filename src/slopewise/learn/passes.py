@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from slopewise.data.dataset import Floats
-from slopewise.learn.algorithms import LOGISTIC, PERCEPTRON, PLAIN, SQUARED
+from slopewise.learn.algorithms import PERCEPTRON, PLAIN
 from slopewise.learn.block_gradient import LEAST_BLOCK, sum_gradient
 from slopewise.learn.compiled import inlined, kernel
 from slopewise.learn.descent import UNSUMMED, Case, Descent, Scratch, step
@@ -26,6 +26,7 @@ from slopewise.learn.state import (
     STEP,
     UPDATES,
 )
+from slopewise.learn.team import Team, help_leader, lead_turn
 from slopewise.learn.vectors import NARROW
 
 
@@ -37,15 +38,15 @@ def descend(
     memory: Floats,
     counters: NDArray[np.int64],
     scratch: Scratch,
+    team: Team,
     rule: Descent,
     steps: int,
     updates: int,
-    summed: int,
 ) -> None:
-    """Take `steps` steps in place, or fewer if `updates` updates come first.
-
-    `summed` is as in `Case`, for a single step.
-    """
+    """Take `steps` steps in place, or fewer if `updates` updates come first."""
+    if team.seat:  # helpers come in here too, or all that they call would be compiled twice
+        help_leader(rule.loss, x, y, scratch, team)
+        return
     outputs = len(theta)
     # Momentum or a penalty moves θ even at a step that has nothing to correct.
     drifts = rule.optimizer != PLAIN or rule.l2 > 0 or rule.l1 > 0
@@ -60,21 +61,18 @@ def descend(
             look_at, most_updates = counters[moves] + wait, min(updates, wait)
             most_steps = min(steps, wait) if drifts else steps
 
-        loss, shuffled, width, ready = rule.loss, rule.seed >= 0, theta.shape[1], summed
-        is_long = outputs == 1 and rule.batch_size >= LEAST_BLOCK and (width > NARROW or drifts)
-        if is_long and not (shuffled or summed):
+        loss, shuffled, width, ready = rule.loss, rule.seed >= 0, theta.shape[1], UNSUMMED
+        if team.parts:
+            ready, most_steps = lead_turn(loss, x, y, theta, scratch, team), 1
+        elif rule.batch_size >= LEAST_BLOCK and not shuffled:
             batch = slice(counters[PLACE], counters[PLACE] + rule.batch_size)
-            ready, most_steps = sum_gradient(loss, x[batch], y[batch], theta, scratch.gradient), 1
+            ready = sum_gradient(loss, x[batch], y[batch], theta, scratch.gradient, scratch)
+            most_steps = 1
 
         # The same loop each time: constants let the compiler strip it down for common cases.
         common = (x, y, theta, memory, counters, scratch, rule, most_steps, most_updates)
-        in_order = simple and not (shuffled or ready)
         if simple and rule.batch_size == 1:
             found = _by_width(*common, Case(loss, shuffled, True, True, width, UNSUMMED))
-        elif in_order and loss == SQUARED:
-            found = _by_width(*common, Case(SQUARED, False, False, True, width, UNSUMMED))
-        elif in_order and loss == LOGISTIC:
-            found = _by_width(*common, Case(LOGISTIC, False, False, True, width, UNSUMMED))
         else:
             found = _within_pass(*common, Case(loss, shuffled, False, simple, width, ready))
         stepped, updated, place = found
@@ -110,25 +108,22 @@ def _by_width(
     updates: int,
     case: Case,
 ) -> tuple[int, int, int]:
-    """A few weights are worked on in a local copy, which the compiler keeps in registers."""
+    """For plain SGD, a few weights are copied to where the compiler keeps them in registers."""
     if not 2 <= case.width <= NARROW:
         return _within_pass(x, y, theta, memory, counters, scratch, rule, steps, updates, case)
-    near = stack_row(NARROW)
-    gradient = stack_row(NARROW)
+    near, loss, shuffled = stack_row(NARROW), case.loss, case.shuffled
     for j in range(NARROW):
-        near[0, j], gradient[0, j] = theta[0, min(j, case.width - 1)], 0
-    local = Scratch(gradient, scratch.slopes, scratch.order, scratch.order_lap)
-    common = (x, y, near, memory, counters, local, rule, steps, updates)
-    loss, shuffled, single = case.loss, case.shuffled, case.single
+        near[0, j] = theta[0, min(j, case.width - 1)]
+    common = (x, y, near, memory, counters, scratch, rule, steps, updates)
     if case.width == 2:
-        found = _within_pass(*common, Case(loss, shuffled, single, True, 2, UNSUMMED))
+        found = _within_pass(*common, Case(loss, shuffled, True, True, 2, UNSUMMED))
     elif case.width == 3:
-        found = _within_pass(*common, Case(loss, shuffled, single, True, 3, UNSUMMED))
+        found = _within_pass(*common, Case(loss, shuffled, True, True, 3, UNSUMMED))
     else:
-        found = _within_pass(*common, Case(loss, shuffled, single, True, 4, UNSUMMED))
+        found = _within_pass(*common, Case(loss, shuffled, True, True, 4, UNSUMMED))
     for j in range(NARROW):
         if j < case.width:
-            theta[0, j], scratch.gradient[0, j] = near[0, j], gradient[0, j]
+            theta[0, j] = near[0, j]
     return found
 
 

@@ -118,7 +118,7 @@ class Stage:
     def finish(self, state: State) -> State:
         while state.status is None:
             # In slices, so that Ctrl+C is heard and an overflow is noticed.
-            state = self.advance(state, state.step + max(1, int(3e8 / self.rule.step_work)))
+            state = self.advance(state, state.step + max(1, int(5e7 / self.rule.step_work)))
         return state
 
     def predictor(self, theta: Floats) -> Predictor:

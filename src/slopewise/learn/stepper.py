@@ -4,11 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from slopewise.data.cores import in_parts, part_count
-from slopewise.data.dataset import Floats
-from slopewise.learn.algorithms import PLAIN
-from slopewise.learn.descent import SUMMED, SUMMED_FLAT, UNSUMMED, Descent, Scratch
-from slopewise.learn.losses import pass_work
+from slopewise.data.cores import Helpers
+from slopewise.learn.descent import Descent, Scratch
 from slopewise.learn.newton import NewtonStep, newton_step
 from slopewise.learn.optimum import Optimum, has_arrived, optimum_of
 from slopewise.learn.passes import descend
@@ -17,6 +14,7 @@ from slopewise.learn.rule import Rule
 from slopewise.learn.settings import Settings
 from slopewise.learn.state import AGE, EXAMPLES, LAP, SETTLED, STEP, UPDATES, State
 from slopewise.learn.summary import ROUNDING
+from slopewise.learn.team import team_for
 
 UNLIMITED = 2**62
 _LARGEST_SCORE = 1e120  # its square, summed, is still finite
@@ -35,7 +33,10 @@ class Stepper:
     def __init__(self, problem: Problem, settings: Settings, rule: Rule) -> None:
         self.problem, self.settings, self.rule = problem, settings, rule
         self.scratch = _scratch(problem.shape, problem.rows + 1 if rule.descent.seed >= 0 else 0)
-        self._row_work = pass_work(problem.loss, self.scratch.gradient)
+        shared = (
+            problem.rows if rule.descent.batch_size == problem.rows and settings.descends else 0
+        )
+        self.team, self._helpers = team_for(problem.loss, self.scratch.gradient, shared), Helpers()
 
     def advance(self, state: State, steps: int, updates: int = UNLIMITED) -> State:
         """If θ would overflow on the way, the last state before that, marked as diverged."""
@@ -64,32 +65,15 @@ class Stepper:
     def descend(self, state: State, rule: Descent, steps: int, updates: int = UNLIMITED) -> State:
         after, design = state.copy(), self.problem.design
         arrays = (design.x, design.y, after.theta, after.memory, after.counters)
-        if rule.batch_size < self.problem.rows or part_count(rule.batch_size, self._row_work) < 2:
-            descend(*arrays, self.scratch, rule, steps, updates, UNSUMMED)
-            return after
-        while after.step - state.step < steps and after.updates - state.updates < updates:
-            if after.counters[SETTLED]:
-                break
-            descend(*arrays, self.scratch, rule, 1, 1, self._sum_on_all_cores(after))
+
+        def assist(seat: int) -> None:
+            scratch = _scratch(self.problem.shape, 0)
+            descend(*arrays, scratch, self.team._replace(seat=seat), rule, 0, 0)
+
+        if self.team.parts:
+            self._helpers.call(assist)
+        descend(*arrays, self.scratch, self.team, rule, steps, updates)
         return after
-
-    def _sum_on_all_cores(self, state: State) -> int:
-        """A step of no length on each part of a long batch leaves that part's gradient."""
-        design = self.problem.design
-        standstill = self.rule.descent._replace(
-            rate=0.0, optimizer=PLAIN, l2=0.0, l1=0.0, pocket_every=0, stop_when_settled=False
-        )
-
-        def of_part(rows: slice) -> tuple[Floats, bool]:
-            counters, scratch = np.zeros_like(state.counters), _scratch(state.theta.shape, 0)
-            arrays = (design.x[rows], design.y[rows], state.theta.copy(), state.memory, counters)
-            descend(*arrays, scratch, standstill, 1, 1, UNSUMMED)
-            return scratch.gradient, bool(counters[UPDATES])
-
-        gradients, sloped = zip(*in_parts(of_part, self.problem.rows, self._row_work), strict=True)
-        with np.errstate(all="ignore"):
-            np.sum(gradients, axis=0, out=self.scratch.gradient)
-        return SUMMED if any(sloped) else SUMMED_FLAT
 
     def search(self, state: State) -> tuple[State, float]:
         """Backtracking: halve the rate until J falls by half of what its slope promised."""
