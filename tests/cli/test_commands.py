@@ -45,6 +45,18 @@ def test_a_finished_document_reports_what_was_saved(slopewise, options):
     assert slopewise("fit", "run.slopewise", "--json").result == direct
 
 
+@pytest.mark.parametrize(
+    ("options", "claim"),
+    [
+        ([], "it is at the optimum."),
+        (["--method", "sgd"], "J is within 0.01% of its least value."),
+        (["--method", "sgd", "--tolerance", 0.02], "J is within 2% of its least value."),
+    ],
+)
+def test_the_ending_claims_no_more_than_was_checked(slopewise, options, claim):
+    assert slopewise("fit", "houses.csv", *options).out.splitlines()[0].endswith(claim)
+
+
 def test_a_paused_document_is_carried_on_and_options_begin_it_anew(slopewise):
     save_document(raced(), Path("race.SLOPEWISE"))
     before = Path("race.SLOPEWISE").read_bytes()

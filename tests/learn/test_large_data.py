@@ -14,6 +14,8 @@ from slopewise import fit
 from slopewise.data import cores
 from slopewise.data.assemble import assemble
 from slopewise.data.edits import Revision
+from slopewise.data.generators import recipe_of
+from slopewise.document.document import example
 from slopewise.learn import curvature
 from slopewise.learn.settings import Settings
 from slopewise.learn.stage import Stage
@@ -77,6 +79,13 @@ def test_helpers_that_are_held_up_change_no_digit(monkeypatch):
         alone, was_helped = run(0)
         assert not was_helped
         assert run(3) == (alone, True)
+
+
+def test_the_default_step_limit_lets_a_million_ordinary_rows_converge():
+    data = example(recipe_of("overlapping", points=10**6)).data
+    result = fit(data.x, data.y)
+    assert result.status == "converged"
+    assert result.coefficients == pytest.approx(newton(data.x, data.y, 9), rel=1e-6)
 
 
 def test_mistakes_that_cancel_are_not_taken_for_none():

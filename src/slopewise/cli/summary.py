@@ -14,8 +14,7 @@ def summary(result: Result, document: Document, queries: Sequence[str] | None) -
     if result.coefficients is None:
         lines.append(f"{settings.row.title}, τ = {figure(result.tau or 0)}.")
     else:
-        method, updates = settings.chosen_method, result.updates or 0
-        lines.append(ending(result.status, settings.model, method, result.steps, updates))
+        lines.append(ending(result.status, settings, result.steps, result.updates or 0))
         lines += _equations(result, document)
     for label, prefix in (("", ""), ("test ", "test_")):
         names = {"rows": "rows", "loss": "loss", "r2": "R²", "accuracy": "accuracy"}

@@ -10,7 +10,7 @@ import numpy as np
 
 from slopewise.data.dataset import Floats
 from slopewise.data.lazy import lazy
-from slopewise.learn.algorithms import HINGE, PERCEPTRON, SQUARED
+from slopewise.learn.algorithms import PERCEPTRON, SQUARED
 from slopewise.learn.newton import score_change
 from slopewise.learn.optimum import Optimum, Separated, optimum_of, separation_of
 from slopewise.learn.separation import margins
@@ -112,7 +112,7 @@ class Referee:
         if self.problem.rows > _MANY_ROWS and state.counters[AGE] < min(8, self.last_step):
             return None  # a drag would otherwise solve the whole problem at every move
         optimum = self._optimum
-        by_cost = self.settings.stochastic or self.problem.loss == HINGE
+        by_cost = self.settings.judged_by_cost
         if not by_cost and not self._has_the_coefficients(state.theta, optimum):
             return None
         if not by_cost and not self.problem.l1:

@@ -9,15 +9,15 @@ import numpy as np
 from slopewise.data.dataset import Floats
 from slopewise.learn.algorithms import HINGE, LOGISTIC, OPTIMIZERS, PERCEPTRON, SQUARED
 from slopewise.learn.descent import Descent
+from slopewise.learn.losses import pass_work
 from slopewise.learn.optimum import Optimum, optimum_of
 from slopewise.learn.problem import Problem
 from slopewise.learn.settings import Settings
 
-COEFFICIENT_TOLERANCE = 1e-6
-COST_TOLERANCE = 1e-4
 NEWTON_STEPS = 100
 FLAT = 1e-14  # a curvature below this share of the greatest is rounding
 _WORK_BUDGET = 2.5e9  # rough nanoseconds that a hopeless run may take
+_LONG_BUDGET = 3e10  # the same for a long batch, which the cores share
 _POCKET_ROWS = 5_000  # up to here the pocket is looked at after every update
 _MOST_UPDATES = 10**6  # of a perceptron
 
@@ -50,11 +50,7 @@ def rule_of(problem: Problem, settings: Settings, watched: bool = False) -> Rule
         rate = settings.rate or default_rate(problem, settings)
         if schedule == "decay":
             decay = _decay(problem, settings, rate)
-    by_cost = settings.stochastic or problem.loss == HINGE
-    tolerance = settings.tolerance
-    if tolerance is None:
-        tolerance = COST_TOLERANCE if by_cost else COEFFICIENT_TOLERANCE
-    is_perceptron = problem.loss == PERCEPTRON
+    tolerance, is_perceptron = settings.chosen_tolerance, problem.loss == PERCEPTRON
     pocket_every = 0
     if is_perceptron and (watched or tolerance > 0 or settings.steps is None):
         pocket_every = 1 if problem.rows <= _POCKET_ROWS else max(1, problem.rows // size // 8)
@@ -197,6 +193,10 @@ def _default_steps(
         work += _pocket_work(problem)
     if settings.stop == "change":  # J is worked out after every pass
         work = 2 * work + 30_000 * size / problem.rows
-    laps = 3 if settings.stochastic else 200
+    laps = 3.0 if settings.stochastic else 200.0
+    if settings.row.smooth and not settings.stochastic and schedule != "search":
+        # More rows do not make the bowl any easier: ordinary classes take about 1,000 steps.
+        one_pass = problem.rows * pass_work(problem.loss, problem.is_weight)
+        laps = min(max(laps, _LONG_BUDGET / one_pass), 2000)
     most = 10**8 if settings.stochastic else 2 * 10**6
     return int(round_down(max(min(_WORK_BUDGET / work, most), laps * problem.rows / size), 2))

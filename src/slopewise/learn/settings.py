@@ -9,7 +9,7 @@ from typing import Any, Final
 from slopewise.data.assemble import Task
 from slopewise.data.errors import InputError
 from slopewise.data.limits import MAX_DEGREE, MAX_MAGNITUDE
-from slopewise.learn.algorithms import METHODS, MODELS, OPTIMIZERS, Model
+from slopewise.learn.algorithms import HINGE, METHODS, MODELS, OPTIMIZERS, Model
 
 MAX_STEPS: Final = 10**15
 
@@ -89,6 +89,16 @@ class Settings:
     @property
     def stochastic(self) -> bool:
         return self.chosen_method is not None and METHODS[self.chosen_method].stochastic
+
+    @property
+    def judged_by_cost(self) -> bool:
+        """Noisy steps bring J close to its least long before they bring the weights to theirs."""
+        return self.stochastic or self.row.loss == HINGE
+
+    @property
+    def chosen_tolerance(self) -> float:
+        usual = 1e-4 if self.judged_by_cost else 1e-6
+        return usual if self.tolerance is None else self.tolerance
 
     @property
     def scaled(self) -> bool:

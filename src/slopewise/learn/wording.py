@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from slopewise.data.dataset import counted
+from slopewise.learn.settings import Settings
 
 
 def figure(value: float, digits: int = 4) -> str:
@@ -32,13 +33,16 @@ def linear_form(weights: Sequence[float], names: Sequence[str], digits: int = 4)
     return text
 
 
-def ending(status: str, model: str, method: str | None, steps: int, updates: int) -> str:
+def ending(status: str, settings: Settings, steps: int, updates: int) -> str:
     """Why a run ended."""
     taken = counted(steps, "step")
-    if status == "converged" and model == "perceptron":
+    if status == "converged" and settings.model == "perceptron":
         return f"Converged after {counted(updates, 'update')}: a whole pass without a mistake."
-    if status == "converged" and method == "exact":
+    if status == "converged" and settings.chosen_method == "exact":
         return "Solved: this is the exact optimum."
+    if status == "converged" and settings.judged_by_cost:
+        share = figure(100 * settings.chosen_tolerance)
+        return f"Converged after {taken}: J is within {share}% of its least value."
     return {
         "converged": f"Converged after {taken}: it is at the optimum.",
         "stalled": f"Stopped after {taken}: J hardly changes, which need not mean the optimum.",

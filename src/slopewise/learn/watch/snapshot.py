@@ -93,11 +93,9 @@ class Snapshot:
 
     @property
     def ending(self) -> str:
-        state, settings = self.state, self.settings
-        if state.status is None:
-            return ""
-        return ending(
-            state.status, settings.model, settings.chosen_method, state.step, state.updates
+        state = self.state
+        return (
+            ending(state.status, self.settings, state.step, state.updates) if state.status else ""
         )
 
 
