@@ -115,11 +115,34 @@ def test_a_crowd_is_drawn_as_a_declared_sample_and_trained_on_whole(open_window)
     assert not app.run.score.estimated
 
 
+def test_a_large_selection_leaves_its_points_in_sight(open_window):
+    app = open_window("overlapping", {"points": 60_000})
+    blue = app.where("data-2d", app.scene.theme.classes[0]).sum()
+    app.key("M")
+    app.drag("data-2d", (0.16, 0.06), (0.95, 0.9))
+    assert len(app.workspace.tools.selection) > 50_000
+    assert app.where("data-2d", app.scene.theme.classes[0]).sum() > 0.6 * blue
+
+
+def test_an_example_that_is_singled_out_is_drawn_though_not_in_the_sample(open_window):
+    app = open_window("overlapping", {"points": 200_000})
+    app.trigger("step")
+    unsampled = {term.row for term in app.scene.descent.terms} - {*app.scene.cloud.rows}
+    pixels = {row: app.pixel_of_point("data-2d", row) for row in unsampled}
+    in_view = [row for row in unsampled if app.view("data-2d").holds(pixels[row])]
+    assert in_view
+    for row in in_view:
+        across, down = pixels[row].round().astype(int)
+        found = app.where("data-2d", app.scene.theme.classes[int(app.data.y[row])])
+        assert found[down - 2 : down + 3, across - 2 : across + 3].any()
+
+
 def test_editing_large_data_leaves_the_copying_to_the_workers(open_window, monkeypatch):
     app, copiers, apply = open_window("line", {"points": 200_000}), set(), Edit.apply
     monkeypatch.setattr(
         Edit, "apply", lambda *given: copiers.add(threading.current_thread()) or apply(*given)
     )
+    app.window.inspector.open_page("points")
     app.click("data-2d", (0.3, 0.1))
     added = app.data.y[-1]
     app.workspace.tools.set(tool="move")

@@ -349,5 +349,6 @@ def test_names_stay_plain_text_and_every_control_is_described(app, write):
     for menu in menus:
         menu.aboutToShow.emit()
         titles += [action.text() for action in menu.actions()]
-    assert titles.count("<i>a&&b.csv") == 2
+    assert "<i>a&&b.csv" in titles
+    assert f"<i>a&&b.csv ({len(app.session.aside[0].document.data)} points)" in titles
     assert as_shown(app.window.filing.recent.menu.actions()[0].toolTip()).endswith("<i>a&b.csv")

@@ -15,6 +15,7 @@ from slopewise.data.edits import Edit
 from slopewise.data.generators import GENERATORS
 from slopewise.document.document import VIEWS, document_of
 from slopewise.learn.algorithms import MODELS
+from slopewise.ui.drawing.ticks import ticks
 from slopewise.ui.panels.charts import charts_for
 
 
@@ -149,6 +150,30 @@ def test_the_window_is_whole_at_1280_by_720(open_window):
     assert (app.window.width(), app.window.height()) == (1280, 720)
     assert app.window.controls.widget().width() <= app.window.controls.viewport().width()
     assert app.window.tool_bar.minimumSizeHint().width() <= app.window.tool_bar.width()
+
+
+def test_long_numbers_fit_their_places(open_window):
+    app = open_window("overlapping", {"points": 200_000})
+    entry = app.window.data_panel.fields["points"].entry
+    assert entry.text() == "200k"
+    app.type_into(entry, "2.01M")
+    app.click("data-2d", (0.3, 0.1))
+    assert app.window.controls.widget().width() <= app.window.controls.viewport().width()
+    assert app.window.data_panel.news.text() == "now 2,010,001 points"
+    app.window.menus.actions["race-methods"].trigger()
+    app.trigger("play")
+    app.seek(246_000_000)
+    cells = app.window.inspector.race.entrants[0].cells
+    assert [cell.text() for cell in cells[1:3]] == ["122", "245.22M"]
+    for caption in (*cells, app.window.data_panel.news, app.window.transport.position):
+        assert caption.fontMetrics().horizontalAdvance(caption.text()) <= caption.width()
+    assert app.window.transport.timeline.now == pytest.approx(np.log10(246_000_000))
+
+
+def test_an_axis_has_two_ticks_however_short_it_is():
+    for low, span in np.random.default_rng(0).normal(size=(300, 2)) ** 5:
+        values = ticks(low, low + abs(span) + 1e-6, most=1)[0]
+        assert 2 <= len(values) <= 6
 
 
 def test_names_stay_plain_text(open_window):

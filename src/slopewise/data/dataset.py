@@ -66,7 +66,7 @@ class Dataset:
 
     def take(self, rows: Indices) -> tuple[Floats, Floats]:
         """x and y of these rows. Unlike indexing, it never waits for an edit of large data."""
-        return self.x[rows], self.y[rows]
+        return self.x.take(rows, axis=0), self.y.take(rows)
 
     @lazy
     def class_counts(self) -> tuple[int, ...]:

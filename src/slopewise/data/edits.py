@@ -29,6 +29,12 @@ class Edit:
     def erases(self) -> bool:
         return self.rows is not None and self.x is None and self.y is None
 
+    @lazy
+    def _kept_before(self) -> Indices:
+        """How many rows are left above each that is erased."""
+        assert self.rows is not None
+        return self.rows - np.arange(len(self.rows))
+
     def apply(self, data: Dataset) -> Dataset:
         x, y = data.x, data.y
         if self.rows is None:
@@ -48,8 +54,7 @@ class Edit:
             edited = wanted >= len(data)
             places = wanted[edited] - len(data)
         elif self.erases:
-            kept_before = self.rows - np.arange(len(self.rows))
-            return data.take(wanted + np.searchsorted(kept_before, wanted, "right"))
+            return data.take(wanted + np.searchsorted(self._kept_before, wanted, "right"))
         else:
             places = np.searchsorted(self.rows, wanted)
             edited = places < np.searchsorted(self.rows, wanted, "right")

@@ -1,5 +1,6 @@
 """The main window: it lays out the parts, which do the work."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QEvent, QObject, QSize, Qt, QTimer
@@ -55,6 +56,7 @@ class MainWindow(QMainWindow):
         self.transport = Transport(workspace, self.menus.actions)
         self.inspector = Inspector(workspace)
         self.transport.needs_legend = self._race_table_is_hidden
+        self.inspector.race.uneven.connect(partial(self.transport.log_time.setChecked, True))
         self.commands = Commands(self)
         self._lay_out()
         self.filing, self.exporter, self.teaching = Filing(self), Exporter(self), Teaching(self)

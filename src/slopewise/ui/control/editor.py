@@ -33,6 +33,7 @@ class _Gesture:
     rows: Indices  # that are being moved
     added: Floats  # rows of x and y
     held: int | None = None  # the row under the hand
+    lifted: tuple[Floats, Floats] | None = None  # x and y of `rows`
     finder: Finder | None = None
     swept: NDArray[np.bool_] | None = None  # for each row
 
@@ -147,7 +148,7 @@ class Editor(QObject):
         moved = self._view.examples_at(gesture.picture, drawn + pixel - gesture.start, 0, like)
         if len(moved):
             shift = moved[0] - like
-            x, y = data.take(rows)
+            x, y = gesture.lifted = gesture.lifted or data.take(rows)
             edit = Edit(rows, x + shift[:-1], y + shift[-1] if shift[-1] else None)
             self._apply(gesture, edit, "Move points")
 

@@ -85,7 +85,9 @@ def atlas(cell: int) -> QImage:
         for marker in range(MARKERS):
             for hollow in (False, True):
                 at = QPointF(marker + 0.5, hollow + 0.5) * cell
-                paint_marker(painter, at, marker, cell / ROOM, "#ff0000", "#000000", hollow)
+                # In a crowd seen edge-on little but rims shows, and paper would bleach it.
+                paper = "#000000" if hollow else "#900000"
+                paint_marker(painter, at, marker, cell / ROOM, "#ff0000", paper, hollow)
     return image
 
 

@@ -13,12 +13,14 @@ Ticker = Callable[[float, float, float], list[tuple[float, str]]]
 
 
 def ticks(low: float, high: float, most: float) -> tuple[Floats, float]:
-    """Multiples of 1, 2 or 5 times a power of ten, and their spacing."""
+    """Multiples of 1, 2 or 5 times a power of ten, and their spacing. A scale needs two."""
     rough = max((high - low) / max(most, 2), 1e-300)
     power = 10.0 ** math.floor(math.log10(rough))
     spacing = next(factor * power for factor in (1, 2, 5, 10) if factor * power >= 0.999 * rough)
     first = math.ceil(low / spacing)
     count = min(math.floor(high / spacing) - first + 1, 50)
+    if count < 2 and most < 5:
+        return ticks(low, high, max(most, 2) + 1)
     return (float(first) + np.arange(count)) * spacing, spacing
 
 
@@ -31,6 +33,11 @@ def tick_text(value: float, spacing: float, largest: float) -> str:
             return figure(value / unit, 5) + letter
     digits = math.floor(math.log10(abs(value))) - math.floor(math.log10(spacing)) + 1
     return figure(value, min(max(digits, 4), 15)).replace(",", "")  # years have no comma
+
+
+def count_text(count: int) -> str:
+    """For a narrow column: from ten million on, in the unit that an axis would use."""
+    return figure(count) if count < 10**7 else tick_text(count, count, count)
 
 
 def round_ticks(low: float, high: float, most: float) -> list[tuple[float, str]]:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu
 
+from slopewise.data.dataset import counted
 from slopewise.ui.control.session import Work
 from slopewise.ui.filing.saver import name_of
 from slopewise.ui.widgets import no_mnemonic
@@ -43,7 +44,8 @@ class AsideOffers(QObject):
     def _fill(self) -> None:
         self.menu.clear()
         for work in self._session.aside:
-            action = self.menu.addAction(no_mnemonic(name_of(work)))
+            size = counted(len(work.document.data), "point")
+            action = self.menu.addAction(no_mnemonic(f"{name_of(work)} ({size})"))
             action.triggered.connect(partial(self._bring_back, work))
 
     def _bring_back(self, work: Work, _checked: bool = False) -> None:

@@ -51,10 +51,12 @@ class OrphanOffers(QObject):
         self._offer_next()
 
     def _restore(self, orphan: "Orphan") -> None:
+        self._window.banners.say_soon("recovery", "Restoring the unsaved work…", {})
         self._writer.submit(orphan.load, partial(self._show, orphan), partial(self._refuse, orphan))
 
     def _show(self, orphan: "Orphan", document: Document) -> None:
         workspace = self._window.workspace
+        self._window.banners.dismiss("recovery")
         workspace.playback.pause()
         workspace.session.open(document, "Restore", orphan.original_path, has_source=False)
         self._autosave.write(then=partial(self._writer.submit, orphan.discard))

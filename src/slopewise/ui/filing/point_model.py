@@ -77,7 +77,7 @@ class PointModel(QAbstractTableModel):
         points, row, column = self.points, index.row(), index.column()
         is_class = self.holds_classes(column)
         if role in (Role.DisplayRole, Role.EditRole, Role.ToolTipRole):
-            value = float(points.y[row] if column == points.features else points.x[row, column])
+            value = self._value(row, column)
             exact = points.classes[int(value)] if is_class else spell(value)
             if role == Role.ToolTipRole:
                 return tip(exact)
@@ -86,12 +86,16 @@ class PointModel(QAbstractTableModel):
             return LEFT if is_class else RIGHT
         theme = self._workspace.scene.theme
         if role == Role.DecorationRole and is_class:
-            return marker_icon(label := int(points.y[row]), theme.classes[label])
+            return marker_icon(label := int(self._value(row, column)), theme.classes[label])
         if role == Role.BackgroundRole:
             rows = self._workspace.tools.selection
             if (place := rows.searchsorted(row)) < len(rows) and rows[place] == row:
                 return QColor(mixed(theme.paper, theme.model, 0.16))
         return None
+
+    def _value(self, row: int, column: int) -> float:
+        x, y = self.points.take(np.array([row]))
+        return float(y[0] if column == self.points.features else x[0, column])
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         row, column, text = index.row(), index.column(), str(value).strip()
@@ -109,7 +113,7 @@ class PointModel(QAbstractTableModel):
         if column == points.features:
             edit = Edit(np.array([row]), y=np.array([number]))
         else:
-            x = points.x[[row]]
+            x = points.take(np.array([row]))[0]
             x[0, column] = number
             edit = Edit(np.array([row]), x)
         session.edit(edit, "Change a value")

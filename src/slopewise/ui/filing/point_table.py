@@ -1,10 +1,13 @@
 """The inspector's table of the points, which shares its selection with the views."""
 
+import re
+
 import numpy as np
 from PySide6.QtCore import QAbstractItemModel, QEvent, QModelIndex, QSize, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QComboBox,
+    QHeaderView,
     QLineEdit,
     QStyledItemDelegate,
     QStyleOptionViewItem,
@@ -24,8 +27,8 @@ from slopewise.ui.widgets import Caption, column, describe, push_button, row
 
 _KEYS = Qt.KeyboardModifier
 _MOVES = {Qt.Key[f"Key_{name}"] for name in ("Left", "Right", "Up", "Down", "Home", "End")}
-_LEAST_WIDTH, _WIDEST_NAME, _ROW_HEIGHT = 64, 120, 22
-_SIDE_BY_SIDE = 3  # so many columns are all in sight, however long their names
+_LEAST_WIDTH, _USUAL_WIDTH, _WIDEST_NAME, _ROW_HEIGHT = 56, 68, 120, 22
+_SIDE_BY_SIDE = 4  # so many columns are all in sight, however long their names
 
 
 class PointTable(QWidget):
@@ -84,6 +87,7 @@ class _View(QTableView):
         self._anchor, self._zoom = 0, 1.0
         self._picked: Indices | None = None
         describe(self, "Points", "The points. Double-click a value, or type, to change it")
+        self.setVerticalHeader(_RowNumbers(Qt.Orientation.Vertical, self))
         self.setModel(model)
         self.setItemDelegate(_Editors(model, self))
         self.setSelectionMode(self.SelectionMode.NoSelection)
@@ -118,16 +122,21 @@ class _View(QTableView):
     def _fit_cells(self) -> None:
         numbers, count = self.verticalHeader(), self._model.rowCount()
         numbers.setDefaultSectionSize(round(_ROW_HEIGHT * self._zoom))
-        numbers.setFixedWidth(
-            self.fontMetrics().horizontalAdvance(f"{10 ** len(str(count)):,}") + 6
-        )
+        widest = re.sub(r"\d", "0", f"{max(count, 10):,}")
+        numbers.setFixedWidth(self.fontMetrics().horizontalAdvance(widest) + 12)
         room = self.width() - numbers.width() - self.verticalScrollBar().sizeHint().width()
         name = self.fontMetrics().horizontalAdvance(max(self._model.names, key=len)) + 14
-        least = min(max(name, _LEAST_WIDTH * self._zoom), _WIDEST_NAME * self._zoom)
-        least = 0 if self._model.columnCount() <= _SIDE_BY_SIDE else least
-        width = max(room // self._model.columnCount(), round(least))
-        if width != self.horizontalHeader().defaultSectionSize():
-            self.horizontalHeader().setDefaultSectionSize(width)
+        least = min(max(name, _USUAL_WIDTH * self._zoom), _WIDEST_NAME * self._zoom)
+        columns, header = self._model.columnCount(), self.horizontalHeader()
+        least = _LEAST_WIDTH * self._zoom if columns <= _SIDE_BY_SIDE else least
+        last = width = max(room // columns, round(least))
+        if classes := self._model.points.classes:  # short names leave room for long numbers
+            texts = (*classes, self._model.names[-1])
+            last = min(width, max(map(self.fontMetrics().horizontalAdvance, texts)) + 24)
+            width = max((room - last) // (columns - 1), round(least))
+        if (width, last) != (header.defaultSectionSize(), header.sectionSize(columns - 1)):
+            header.setDefaultSectionSize(width)
+            header.resizeSection(columns - 1, last)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -182,6 +191,12 @@ class _View(QTableView):
         self._picked = rows
         self._tools.set(selection=rows)
         self.viewport().update()
+
+
+class _RowNumbers(QHeaderView):
+    def sizeHint(self) -> QSize:
+        """Qt's own measures 200 rows at every edit."""
+        return self.minimumSize()
 
 
 class _Editors(QStyledItemDelegate):

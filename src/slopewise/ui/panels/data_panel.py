@@ -12,7 +12,7 @@ from slopewise.ui.control.jobs import QUICK_POINTS, once
 from slopewise.ui.control.session import Change
 from slopewise.ui.control.workspace import Workspace
 from slopewise.ui.panels.fields import NumberField, Scale
-from slopewise.ui.widgets import Choice, IconButton, column, label, row
+from slopewise.ui.widgets import Caption, Choice, IconButton, column, label, row
 
 _KNOBS = {
     "points": ("Points", "m, the number of examples"),
@@ -34,11 +34,12 @@ class DataPanel(QFrame):
         self.source = Choice("Data", "Made-up examples to learn from")
         self.source.activated.connect(self._choose_generator)
         self._summary = label(role="small", wrap=True)
-        self._edited = label(role="small")
-        self._edited.setIndent(8)
+        self.news = Caption()
         self._redraw = IconButton("dice", "New points", "Draw other points, with the next seed", 18)
         self._redraw.clicked.connect(self._next_seed)
-        self.header = row(label("Data", "heading"), self._edited, None, self._redraw, spacing=0)
+        self.header = row(label("Data", "heading"), self.news, self._redraw, spacing=0)
+        self.header.setStretch(1, 1)
+        self.header.insertSpacing(1, 8)
         layout = column(
             self.header, self.source, self._summary, parent=self, margins=(10, 6, 10, 10)
         )
@@ -77,7 +78,7 @@ class DataPanel(QFrame):
         self._summary.setVisible("points" not in controls)
         # In the header, so that the first click does not move the controls below.
         edited = "points" in controls and document.revision.edit is not None
-        self._edited.setText(f"edited: {sizes[0]}" if edited else "")
+        self.news.setText("generating…" if self._asked else f"now {sizes[0]}" if edited else "")
 
     def _choose_generator(self) -> None:
         if not (key := self.source.key):
@@ -111,8 +112,13 @@ class DataPanel(QFrame):
             self._take(name, example(recipe))
         else:
             self._show()
-            take, refuse = partial(self._take, name), self._workspace.refused.emit
-            self._workspace.jobs.submit("generate", once(partial(example, recipe)), take, refuse)
+            work, take = once(partial(example, recipe)), partial(self._take, name)
+            self._workspace.jobs.submit("generate", work, take, self._give_up)
+
+    def _give_up(self, message: str) -> None:
+        self._asked = None
+        self._show()
+        self._workspace.refused.emit(message)
 
     def _take(self, name: str, made: Document) -> None:
         now, self._asked = self._session.shown, None

@@ -164,7 +164,8 @@ class NumberField(QWidget):
         if value == math.inf:
             return "max"
         if self.scale.whole and value >= 1e5 and value == float(f"{value:.3g}"):
-            return f"{value / 1e6:g}M" if 1e6 <= value < 1e10 else figure(value, 3).replace(",", "")
+            unit, letter = (1e3, "k") if value < 1e6 else (1e6, "M")
+            return f"{value / unit:g}{letter}" if value < 1e10 else figure(value, 3)
         return str(round(value)) if self.scale.whole else figure(value, 5).replace(",", "")
 
     def _slide(self, notch: int) -> None:
@@ -186,14 +187,14 @@ class NumberField(QWidget):
         self.entry.show_text(self._text(self._value))  # until the new value is taken up
         word = text.lower().replace("−", "-").replace(" ", "")
         word = word.replace(",", "" if self.scale.whole else ".")
-        factor = {"k": 1e3, "m": 1e6}.get(word[-1:], 1)
+        exponent = {"k": "e3", "m": "e6"}.get(word[-1:])  # 8.2 × 1e6 would not be whole
         if word in ("", "auto") and self._offers_auto:
             self._emit(None)
         elif word == "max" and self.scale.last == math.inf:
             self._emit(math.inf)
         else:
             try:
-                value = float(word[:-1] if factor > 1 else word) * factor
+                value = float(word[:-1] + exponent if exponent else word)
             except ValueError:
                 value = math.nan
             if math.isfinite(value) and (value.is_integer() or not self.scale.whole):

@@ -4,6 +4,7 @@ import time
 from typing import Protocol
 
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QTabWidget, QWidget
 
 from slopewise.ui.control.workspace import Workspace
@@ -70,6 +71,10 @@ class Inspector(QFrame):
             self.show_now()
         elif not self._later.isActive():
             self._later.start()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._later.start()  # the result's text wraps anew
 
     def show_now(self) -> None:
         self._later.stop()

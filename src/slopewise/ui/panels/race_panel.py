@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLayout, QWidget
 
 from slopewise.document.document import MAX_RUNS
@@ -10,6 +11,7 @@ from slopewise.learn.wording import figure
 from slopewise.ui.control.session import Change
 from slopewise.ui.control.workspace import Workspace
 from slopewise.ui.drawing.markers import marker_icon
+from slopewise.ui.drawing.ticks import count_text
 from slopewise.ui.views.scene import Scene
 from slopewise.ui.widgets import Caption, IconButton, column, label, push_button, row
 
@@ -28,6 +30,8 @@ class _Entrant(QWidget):
 
 
 class RacePanel(QWidget):
+    uneven = Signal()  # a race has been set up of steps that differ greatly in size
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace, self._session = workspace, workspace.session
@@ -55,7 +59,7 @@ class RacePanel(QWidget):
             self._headings,
             *self.entrants,
             self._about,
-            row(self.pin, self.clear),
+            row(self.pin, self.clear, margins=(0, 4, 0, 0)),
         )
         column(*parts, *self.presets.values(), None, parent=self, margins=(0, 8, 0, 0), spacing=4)
 
@@ -70,7 +74,12 @@ class RacePanel(QWidget):
             entrant.name.setText(names[index])
             state, loss = run.state, run.score.loss * scene.notation.cost_factor
             loss_text = "≈" * run.score.estimated + figure(loss)
-            texts = (loss_text, figure(state.step), figure(state.examples), state.status or "")
+            texts = (
+                loss_text,
+                count_text(state.step),
+                count_text(state.examples),
+                state.status or "",
+            )
             for cell, text in zip(entrant.cells, texts, strict=True):
                 cell.setText(text)
         self._headings.setVisible(bool(runs))
@@ -102,6 +111,8 @@ class RacePanel(QWidget):
         lead, *rivals = PRESETS[key].entrants(settings, outlook.usual_rate, outlook.rate_limit)
         self._session.update("Set up a race", Change.RESTART, settings=lead, pinned=tuple(rivals))
         self._workspace.playback.play()
+        if any(rival.stochastic != lead.stochastic for rival in rivals):
+            self.uneven.emit()
 
     def _remove(self, index: int) -> None:
         now = self._session.shown

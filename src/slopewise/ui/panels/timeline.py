@@ -65,7 +65,9 @@ class Timeline(QWidget):
             return "The probe's sweep"
         notation = self._scene.notation
         noun = "Log-lik." if notation.climbs else "Loss"
-        return "Share wrong" if self._counts_errors else f"{noun} {notation.cost}"
+        name = "Share wrong" if self._counts_errors else f"{noun} {notation.cost}"
+        run = self._scene.run
+        return f"{name}, sampled" if run and run.problem.sample is not run.problem else name
 
     @property
     def _counts_errors(self) -> bool:
@@ -157,7 +159,10 @@ class Timeline(QWidget):
         value = (
             1 - score.accuracy if self._counts_errors and score.accuracy is not None else score.loss
         )
-        time = self._times(run, np.array([state.step], float), np.array([state.examples], float))
+        examples, scene = state.examples, self._scene
+        if scene and scene.frame and len(scene.runs) > 1 and state.status is None:
+            examples = max(examples, scene.frame.position)  # it is still reading its batch
+        time = self._times(run, np.array([state.step], float), np.array([examples], float))
         return np.append(time, self._heights(np.array([value])))
 
     def _frame(self, scene: Scene, nows: Floats, least: float | None) -> None:

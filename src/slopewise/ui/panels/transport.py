@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QToolButton, QWidget
 from slopewise.data.dataset import counted
 from slopewise.learn.wording import figure
 from slopewise.ui.control.workspace import Workspace
+from slopewise.ui.drawing.ticks import count_text
 from slopewise.ui.look.icons import icon
 from slopewise.ui.panels.fields import NumberField, Scale
 from slopewise.ui.panels.timeline import UNITS, Timeline
@@ -152,11 +153,9 @@ def position_text(scene: Scene) -> str:
     frame, run = scene.frame, scene.run
     text = f"step {frame.position:,}" if frame and not frame.obstacle else ""
     if frame and len(scene.runs) > 1:
-        text = f"{counted(frame.position, 'example')} seen"
+        text = f"{count_text(frame.position)} example{'s' * (frame.position != 1)} seen"
     elif run and run.settings.model == "perceptron":
         text += f", {counted(run.state.updates, 'update')}"
     elif run and run.settings.stochastic:
         text += f", pass {max(run.state.examples - 1, 0) // run.problem.rows + 1:,}"
-    if run and run.problem.sample is not run.problem:
-        text += "  (the curve is from a sample)"
     return text

@@ -73,7 +73,7 @@ class DataView(Pane):
         held_out = scene.run.problem.design.split if scene.run and len(scene.test_rows) else None
         moving = (scene.model if picture.follows_model else None, scene.local)
         if self.has_changed("points", framed, scene.cloud, theme, held_out, moving):
-            canvas.draw("points", marks.points(picture))
+            canvas.draw("points", marks.points(picture, scene.cloud))
         if not flat and self.has_changed("plane", framed, theme, picture.work_level(scene.label)):
             canvas.draw("plane", self._work_plane(picture) if scene.interactive else [])
         faint = scene.faint_outlines

@@ -4,16 +4,18 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from slopewise.data.dataset import Floats
+from slopewise.data.dataset import Floats, Indices
 from slopewise.learn.algorithms import PERCEPTRON
 from slopewise.ui.drawing.markers import HALO, RING
 from slopewise.ui.drawing.shapes import Arrow, Dots, Label, Shape, sticks
 from slopewise.ui.look.theme import faded, hex_of, ramp
+from slopewise.ui.views.cloud import Cloud
 from slopewise.ui.views.picture import Picture
 from slopewise.ui.views.scene import Scene
 
 _SHADES = 24
 _MOST_MARKED = 400
+_MOST_SINGLED_OUT = 100
 
 
 def point_size(scene: Scene) -> float:
@@ -21,10 +23,9 @@ def point_size(scene: Scene) -> float:
     return 11 if count <= 30 else 9 if count <= 200 else 7.5 if count <= 600 else 5.5
 
 
-def points(picture: Picture) -> list[Shape]:
+def points(picture: Picture, cloud: Cloud) -> list[Shape]:
     """Classes differ by shape and colour, and held-out points are hollow."""
-    scene, theme = picture.scene, picture.theme
-    cloud, bounds = scene.cloud, scene.bounds
+    scene, theme, bounds = picture.scene, picture.theme, picture.scene.bounds
     places = picture.place(cloud.x, cloud.y)
     kinds, colors = np.zeros(len(places), dtype=np.intp), [theme.points]
     if scene.data.classes:
@@ -70,19 +71,33 @@ def rings(picture: Picture) -> Iterator[Shape]:
     cloud, data, run = scene.cloud, scene.data, scene.run
     if run and run.model.classes and "errors" in scene.extras:
         wrong = np.flatnonzero(run.model.wrong(cloud.x, cloud.y))
-        wrong = wrong[:: 1 + len(wrong) // _MOST_MARKED]
-        color = faded(
-            theme.wrong, 0.9 if len(wrong) < 25 else 0.5 if len(picture.axes) == 2 else 0.35
-        )
+        flat = len(picture.axes) == 2
+        wrong = wrong[:: 1 + len(wrong) // (_MOST_MARKED if flat else _MOST_SINGLED_OUT)]
+        color = faded(theme.wrong, 0.9 if len(wrong) < 25 else 0.5 if flat else 0.35)
         yield Dots(picture.place(cloud.x[wrong], cloud.y[wrong]), color, size * 1.45 + 1, RING)
-    if len(chosen := scene.selection[scene.selection < len(data)][:2000]):
-        yield Dots(picture.place(*data.take(chosen)), theme.ink, size + 7, RING)
+    chosen = scene.selection[: scene.selection.searchsorted(len(data))]
+    if len(chosen) > _MOST_SINGLED_OUT:  # and a few more, since the sample may hold none of them
+        some = chosen[:: 1 + len(chosen) // _MOST_SINGLED_OUT]
+        chosen = np.union1d(cloud.rows[cloud.among(chosen)], some)
+    yield from _singled_out(picture, chosen, theme.ink, size + 7, RING)
     if step := scene.descent:
         batch = step.rows if step.size > 1 else step.rows[:0]
-        yield Dots(picture.place(data.x[batch], data.y[batch]), theme.example, size + 6, HALO)
+        yield from _singled_out(picture, batch, theme.example, size + 6, HALO)
         named = [term.row for term in step.terms if step.size == 1 or term.slope.any()]
         grown, color = (17, theme.example) if step.size == 1 else (8, faded(theme.example, 0.7))
-        yield Dots(picture.place(data.x[named], data.y[named]), color, size + grown, HALO)
+        yield from _singled_out(picture, np.array(named, np.intp), color, size + grown, HALO)
+
+
+def _singled_out(
+    picture: Picture, rows: Indices, color: str, size: float, marker: int
+) -> Iterator[Shape]:
+    """A mark on each, under the point itself if that is not drawn or the marks would hide it."""
+    if len(rows):
+        data = picture.scene.data
+        few = Cloud(data, rows, *data.take(rows))
+        yield Dots(picture.place(few.x, few.y), color, size, marker)
+        if len(picture.scene.cloud.rows) < len(data) or len(rows) > _MOST_SINGLED_OUT:
+            yield from points(picture, few)
 
 
 def weight_arrows(scene: Scene, anchor: Floats, reach: float, columns: slice) -> Iterator[Shape]:
