@@ -98,7 +98,7 @@ class Design:
     @lazy
     def _sample(self) -> "Design":
         rows = spread_rows(len(self.y), self._sample_size)
-        return replace(self, x=frozen(self.x[rows]), y=frozen(self.y[rows]))
+        return replace(self, x=frozen(self.x.take(rows, axis=0)), y=frozen(self.y[rows]))
 
     def pilot(self, count: int) -> "Design":
         """So many of the examples, scaled, at a cost that does not grow with the rest."""

@@ -11,19 +11,21 @@ from numpy.typing import NDArray
 
 from slopewise.data.dataset import Floats
 from slopewise.learn.compiled import inlined
-from slopewise.learn.machine import prefetch
+from slopewise.learn.machine import prefetch, stack_row
 
 MULTIPLIER: Final = 0x9E3779B1
 LEAST_BITS: Final = 6
 _WORD: Final = 0xFFFFFFFF
 _LOOK_AHEAD: Final = 12
+_BLOCK: Final = 1 << LEAST_BITS
 
 
 @inlined
 def _scramble(value: int, key: int, bits: int) -> int:
     """A one-to-one map of the numbers below 2**bits."""
-    value = ((value + key) * MULTIPLIER) & ((1 << bits) - 1)
-    return value ^ (value >> ((bits + 1) // 2))
+    word = np.uint32  # said at every turn, or the compiler would not work in 32 bits
+    mixed = word(word(word(value + key) * word(MULTIPLIER)) & word((1 << bits) - 1))
+    return int(word(mixed ^ word(mixed >> word((bits + 1) // 2 & 31))))
 
 
 @inlined
@@ -41,11 +43,14 @@ def fill_order(order: NDArray[np.uint32], count: int, seed: int, lap: int) -> No
     b = _next_key(a, lap)
     c = _next_key(b, lap)
     d = _next_key(c, lap)
-    kept = 0
-    for number in range(1 << bits):
-        row = _scramble(_scramble(_scramble(_scramble(number, a, bits), b, bits), c, bits), d, bits)
-        order[kept] = row
-        kept += row < count
+    kept, rows = 0, stack_row(_BLOCK)[0].view(np.uint32)
+    for first in range(0, 1 << bits, _BLOCK):
+        for j in range(_BLOCK):  # in a loop of its own, this vectorises
+            row = _scramble(_scramble(first + j, a, bits), b, bits)
+            rows[j] = _scramble(_scramble(row, c, bits), d, bits)
+        for j in range(_BLOCK):
+            order.flat[kept] = rows[j]
+            kept += rows[j] < count
 
 
 @inlined
