@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from slopewise.learn.watch.snapshot import Snapshot
 
 _TERMS_SHOWN = 6
-_WARMING = "Getting the learning code ready. The very first start compiles it, in a few seconds."
+_WARMING = "Getting the learning code ready. The very first start compiles it, in about 20 seconds."
 
 
 class ResultPanel(QWidget):
