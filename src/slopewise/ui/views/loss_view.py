@@ -299,6 +299,6 @@ def _note(scene: Scene, survey: Survey) -> str:
     if landscape.problem.design.scaled and landscape.problem.shape[0] > 1:
         parts.append("Scaled weights.")
     if landscape.estimated:
-        parts.append("Estimated from a sample.")
+        parts.append("Sampled.")
     clickable = scene.interactive and not scene.local
     return " ".join(parts if not clickable else [*parts, "Click to set the start."])
